@@ -1,0 +1,141 @@
+import { locate, PigError, type Problem, problemOf, renderProblem } from "../errors.js";
+import { countLinesBefore } from "../files/line-numbers.js";
+import { Locations } from "../files/locations.js";
+import { PageStore } from "../operators/page-store.js";
+import { type Warning, Warnings } from "../warnings.js";
+import type { Engine, Port, Step } from "./contracts.js";
+import { memoryBudget, type OutputReport, type Report, type RunOptions } from "./options.js";
+import { threadCount } from "./options.js";
+import type { Stage } from "./stage.js";
+
+/** Larger tables gain nothing, and a fixed size keeps results the same from machine to machine. */
+const MOST_TASK_MEMORY = 256 * 2 ** 20;
+
+/** The stages of a script, in the order by which task orders name them. */
+export function stagesOf(steps: readonly Step[]): Stage[] {
+  return steps.flatMap((step) => step.stages ?? []);
+}
+
+/** The driver of one run of a script. */
+export class Run {
+  readonly stages: readonly Stage[];
+  readonly threads: number;
+  readonly pages: PageStore;
+  readonly taskMemory: number;
+  readonly locations: Locations;
+  readonly settings: Map<string, string>;
+  readonly warnings: Warnings;
+  readonly outputs: OutputReport[] = [];
+  readonly signal?: AbortSignal;
+  readonly engine: Engine;
+  private readonly seed: number;
+  private readonly startTime = Date.now();
+  private readonly writers = new Map<object, number>();
+  private tasksMade = 0;
+
+  constructor(
+    private readonly steps: readonly Step[],
+    readonly options: RunOptions,
+    makeEngine: (run: Run) => Engine,
+  ) {
+    const memory = memoryBudget(options.memory);
+    this.stages = stagesOf(steps);
+    this.threads = threadCount(options.threads);
+    this.taskMemory = Math.min(MOST_TASK_MEMORY, memory / 8 / this.threads);
+    this.locations = new Locations(options.cwd ?? process.cwd(), options.mounts ?? {});
+    this.settings = new Map(Object.entries(options.settings ?? {}));
+    this.warnings = new Warnings(options.strict ?? false);
+    this.signal = options.signal;
+    this.seed = options.seed ?? Math.floor(Math.random() * 2 ** 53);
+    this.pages = PageStore.create(memory / 2);
+    this.engine = makeEngine(this);
+  }
+
+  async perform(): Promise<Report> {
+    const warnings: Warning[] = [];
+    try {
+      for (const step of this.steps) {
+        this.signal?.throwIfAborted();
+        await step.perform(this);
+        // The next step may move or remove the files whose lines are to be counted.
+        await this.collectWarnings(warnings);
+      }
+      return { outputs: this.outputs, warnings };
+    } catch (error) {
+      if (this.signal?.aborted) {
+        const problem = { code: "aborted", message: "the run was stopped" };
+        throw new PigError(problem, { cause: this.signal.reason });
+      }
+      const { cause } = locate(error);
+      throw new PigError(await withLineNumber(problemOf(error)), { cause });
+    } finally {
+      await this.engine.close();
+      this.pages.close();
+      await this.collectWarnings(warnings);
+      for (const warning of warnings) (this.options.onWarning ?? printWarning)(warning);
+    }
+  }
+
+  private async collectWarnings(into: Warning[]): Promise<void> {
+    for (const warning of this.warnings.byKey.values()) {
+      const placed = await withLineNumber(warning);
+      // Two batches that read one file find the same faults in it.
+      if (!into.some((known) => JSON.stringify(known) === JSON.stringify(placed)))
+        into.push(placed);
+    }
+    this.warnings.byKey.clear();
+  }
+
+  /** Resolves when the bytes have been written, so that they can be reused. */
+  print(bytes: Uint8Array): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const printer = this.options.stdout ?? process.stdout;
+      printer.write(bytes, (error) => {
+        if (!error) return resolve();
+        const closed = (error as NodeJS.ErrnoException).code === "EPIPE";
+        const code = closed ? "output-closed" : "file-error";
+        reject(new PigError({ code, message: `can't print: ${error.message}` }, { cause: error }));
+      });
+    });
+  }
+
+  countWriters(port: Port, change: number): void {
+    for (const target of new Set([port, port.feeds ?? port])) {
+      this.writers.set(target, (this.writers.get(target) ?? 0) + change);
+    }
+  }
+
+  /** Whether every stage that writes to an input or a port has finished. */
+  isComplete(target: object): boolean {
+    return !this.writers.get(target);
+  }
+
+  /** Whether the scalars that a stage uses are known. */
+  canRun(stage: Stage): boolean {
+    return stage.ports.every((port) => !port.needs || this.isComplete(port.needs));
+  }
+
+  async execute(stage: Stage): Promise<void> {
+    const shares = this.engine.shares(stage.input.size(), stage.prefersFewTasks(this));
+    const index = this.stages.indexOf(stage);
+    const orders = stage.input
+      .split(shares, this)
+      .map((split) => ({ id: this.tasksMade++, stage: index, split, setups: stage.setUp(this) }));
+    const { seed, startTime, settings, taskMemory: memory } = this;
+    const conditions = { seed, startTime, settings, memory, strict: this.options.strict ?? false };
+    await this.engine.execute(orders, conditions, async ({ results, warnings }) => {
+      for (const [key, warning] of warnings) this.warnings.add(key, warning, warning.count);
+      await stage.accept(results, this);
+    });
+  }
+}
+
+async function withLineNumber<P extends Problem>(problem: P): Promise<P> {
+  if (!problem.input) return problem;
+  const { file, line } = problem.input;
+  return { ...problem, input: { file, line: line + (await countLinesBefore(problem.input)) } };
+}
+
+export function printWarning(warning: Warning): void {
+  process.stderr.write(renderProblem("warning", warning, warning.count));
+}

@@ -1,0 +1,86 @@
+import { locate, problemOf } from "../errors.js";
+import type { PageStore } from "../operators/page-store.js";
+import { running } from "../running.js";
+import { setDefaultZone } from "../values/zone.js";
+import { Warnings } from "../warnings.js";
+import type { Task, TaskConditions, TaskOrder, TaskOutcome } from "./contracts.js";
+import type { Run } from "./run.js";
+import type { ConnectedStage, Stage } from "./stage.js";
+
+/** How long a task may keep the event loop from signals, timers and messages. */
+const LONGEST_TURN_MS = 20;
+
+/** The thread or process in which tasks run. */
+export interface TaskHost {
+  readonly stages: readonly Stage[];
+  readonly pages: PageStore;
+  readonly run?: Run;
+  /** Asked between blocks. */
+  shouldStop(): boolean;
+}
+
+/** The sfc32 generator, giving 53 random bits a call. */
+function randomStream(seed: number, taskId: number): () => number {
+  const state = Int32Array.of(seed, taskId, seed / 2 ** 32, 1);
+  const next = () => {
+    const result = (state[0] + state[1] + state[3]++) | 0;
+    state[0] = state[1] ^ (state[1] >>> 9);
+    state[1] = state[2] + (state[2] << 3);
+    state[2] = ((state[2] << 21) | (state[2] >>> 11)) + result;
+    return result;
+  };
+  for (let i = 0; i < 16; i++) next();
+  return () => ((next() >>> 6) * 2 ** 27 + (next() >>> 5)) / 2 ** 53;
+}
+
+/** Runs synchronous work of a task, which may call emitted code. */
+export function within<T>(task: Task, work: () => T): T {
+  running.task = task;
+  setDefaultZone(task.settings.get("pig.datetime.default.tz"));
+  try {
+    return work();
+  } catch (error) {
+    throw locate(error, running.statement, running.source.position?.());
+  } finally {
+    running.source = {};
+    running.statement = undefined;
+  }
+}
+
+export async function runTask(
+  order: TaskOrder,
+  conditions: TaskConditions,
+  host: TaskHost,
+): Promise<TaskOutcome> {
+  const stage = host.stages[order.stage];
+  const task: Task = {
+    ...conditions,
+    id: order.id,
+    random: randomStream(conditions.seed, order.id),
+    warnings: new Warnings(conditions.strict),
+    pages: host.pages,
+    run: host.run,
+  };
+  let connected: ConnectedStage | undefined;
+  try {
+    const open = (connected = await stage.connect(order.setups, task));
+    let turnStart = Date.now();
+    for await (const source of stage.input.read(order.split, task)) {
+      within(task, () => open.process(source));
+      await open.drain();
+      if (open.satisfied() || host.shouldStop()) break;
+      if (Date.now() - turnStart >= LONGEST_TURN_MS) {
+        await new Promise(setImmediate);
+        turnStart = Date.now();
+      }
+    }
+    if (!host.shouldStop()) {
+      return { kind: "done", results: await open.close(), warnings: task.warnings.byKey };
+    }
+    await open.abandon();
+    return { kind: "stopped" };
+  } catch (error) {
+    await connected?.abandon();
+    return { kind: "failed", problem: problemOf(error) };
+  }
+}

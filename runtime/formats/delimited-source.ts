@@ -1,0 +1,150 @@
+import { type Problem, quote, type RowPosition } from "../errors.js";
+import { wellFormed } from "../values/byte-writer.js";
+import type { Long } from "../values/long.js";
+import { plainDecimal, plainInteger } from "../values/parse-numbers.js";
+import { double, int, long } from "../values/scalar-types.js";
+import { Text } from "../values/text.js";
+import type { LooseTuple, Type, Value } from "../values/value.js";
+import type { Reading, Source } from "./format.js";
+import { CR, LF, type LineScanner } from "./line-scanner.js";
+
+/** The fields of scanned lines. Field n of a line lies between the marks `first + n` and the next. */
+export class DelimitedSource implements Source {
+  private bytes: Buffer;
+  private marks: Int32Array;
+  private lineEnds: Int32Array;
+  private line = 0;
+  private lineCount = 0;
+  private first = 0;
+  private last = 0;
+  private validUtf8 = true;
+  /** One view for each column, moved from row to row. */
+  private views: Text[] = [];
+  /** The number of fields that a line should have, or 0 if any will do. */
+  private readonly width: number;
+
+  constructor(
+    private readonly scanner: LineScanner,
+    private readonly reading: Reading,
+    /** Whole lines have no nulls: a blank one is an empty text. */
+    private readonly wholeLines: boolean,
+  ) {
+    this.bytes = scanner.bytes;
+    this.marks = scanner.marks;
+    this.lineEnds = scanner.lineEnds;
+    this.width = wholeLines ? 0 : (reading.schema?.length ?? 0);
+  }
+
+  /** Goes to the start of the scanner's new block. */
+  begin(): this {
+    const { scanner } = this;
+    if (this.bytes !== scanner.bytes) this.views = [];
+    this.bytes = scanner.bytes;
+    this.marks = scanner.marks;
+    this.lineEnds = scanner.lineEnds;
+    this.lineCount = scanner.lineCount;
+    this.line = this.last = 0;
+    this.validUtf8 = scanner.isUtf8();
+    return this;
+  }
+
+  next(): boolean {
+    const { line } = this;
+    if (line === this.lineCount) return false;
+    this.first = this.last;
+    this.last = this.lineEnds[line];
+    this.line = line + 1;
+    if (this.last - this.first !== this.width || this.bytes[this.marks[this.first]] === CR) {
+      this.unusualLine();
+    }
+    return true;
+  }
+
+  private unusualLine(): void {
+    const before = this.marks[this.first];
+    if (this.bytes[before] === CR && this.bytes[before + 1] === LF) this.first++;
+    const fields = this.last - this.first;
+    if (this.width === 0 || fields === this.width) return;
+    const short = fields < this.width;
+    this.warn(short ? "short-row" : "long-row", "", () => ({
+      message: `a line has ${fields} of the schema's ${this.width} fields, and was ${short ? "padded with nulls" : "cut"}`,
+    }));
+  }
+
+  position(): RowPosition {
+    const { firstOffset, linesBefore } = this.scanner;
+    return { file: this.reading.file.path, offset: firstOffset, line: linesBefore + this.line };
+  }
+
+  private warn(code: string, subject: string, describe: () => Pick<Problem, "message" | "hint">) {
+    const { statement, task } = this.reading;
+    const key = `${code} ${subject} ${statement}`;
+    if (task.warnings.repeats(key)) return;
+    task.warnings.add(key, { code, ...describe(), statement, input: this.position() });
+  }
+
+  int(column: number): number | null {
+    const mark = this.first + column;
+    if (mark >= this.last) return null;
+    const value = plainInteger(this.bytes, this.marks[mark] + 1, this.marks[mark + 1]);
+    return value === (value | 0) ? value | 0 : this.value(column, int);
+  }
+
+  long(column: number): Long | null {
+    const mark = this.first + column;
+    if (mark >= this.last) return null;
+    const value = plainInteger(this.bytes, this.marks[mark] + 1, this.marks[mark + 1]);
+    return Number.isNaN(value) ? this.value(column, long) : value;
+  }
+
+  double(column: number): number | null {
+    const mark = this.first + column;
+    if (mark >= this.last) return null;
+    const value = plainDecimal(this.bytes, this.marks[mark] + 1, this.marks[mark + 1]);
+    return Number.isNaN(value) ? this.value(column, double) : value;
+  }
+
+  text(column: number): Text | null {
+    const field = this.bytearray(column);
+    return this.validUtf8 || field === null ? field : wellFormed(field);
+  }
+
+  bytearray(column: number): Text | null {
+    const mark = this.first + column;
+    if (mark >= this.last) return null;
+    const start = this.marks[mark] + 1;
+    const end = this.marks[mark + 1];
+    if (start === end && !this.wholeLines) return null;
+    const view = column < this.views.length ? this.views[column] : this.addViews(column);
+    view.start = start;
+    view.end = end;
+    return view;
+  }
+
+  private addViews(column: number): Text {
+    const { views, scanner } = this;
+    while (views.length <= column) views.push(new Text(scanner.bytes, scanner.view, 0, 0));
+    return views[column];
+  }
+
+  value<T extends NonNullable<Value>>(column: number, type: Type<T>): T | null {
+    const field = this.bytearray(column);
+    if (field === null) return null;
+    const value = type.parse(field);
+    if (value === null && field.byteLength > 0) this.warnOfBadValue(column, field, type);
+    return value;
+  }
+
+  private warnOfBadValue(column: number, field: Text, { kind }: Type): void {
+    const name = this.reading.schema?.[column]?.[0] ?? `$${column}`;
+    this.warn("bad-value", name, () => ({
+      message: `${quote(field.toString())} in \`${name}\` doesn't convert to ${kind}, so it became null`,
+    }));
+  }
+
+  row(): LooseTuple {
+    const fields = [];
+    for (let i = 0; i < this.last - this.first; i++) fields.push(this.bytearray(i));
+    return fields;
+  }
+}

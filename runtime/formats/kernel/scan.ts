@@ -1,0 +1,58 @@
+// AssemblyScript. `npm run build:kernel` compiles it into ../scan-kernel.ts.
+
+/** One bit for each of the 64 bytes at an address that equals the byte in `wanted`. */
+function matches(at: usize, wanted: v128): u64 {
+  const low =
+    i8x16.bitmask(i8x16.eq(v128.load(at), wanted)) |
+    (i8x16.bitmask(i8x16.eq(v128.load(at, 16), wanted)) << 16);
+  const high =
+    i8x16.bitmask(i8x16.eq(v128.load(at, 32), wanted)) |
+    (i8x16.bitmask(i8x16.eq(v128.load(at, 48), wanted)) << 16);
+  return u64(u32(low)) | (u64(high) << 32);
+}
+
+/** Stores the addresses of the lowest four bits, whether or not there are that many. */
+function storeFour(into: usize, at: usize, bits: u64): u64 {
+  store<u32>(into, at + u32(ctz(bits)));
+  store<u32>(into, at + u32(ctz((bits &= bits - 1))), 4);
+  store<u32>(into, at + u32(ctz((bits &= bits - 1))), 8);
+  store<u32>(into, at + u32(ctz((bits &= bits - 1))), 12);
+  return bits & (bits - 1);
+}
+
+/**
+ * Lists the address of every delimiter, CR and LF at `marks`, from index 1. Lists at `lines` the
+ * index of each mark that ends a line, which the LF of a CR LF doesn't. Gives the number of lines.
+ */
+export function scan(start: usize, end: usize, delimiter: i32, marks: usize, lines: usize): i32 {
+  const delimiters = i8x16.splat(i8(delimiter));
+  const feeds = i8x16.splat(10);
+  const returns = i8x16.splat(13);
+  let markCount: u32 = 1;
+  let lineCount: u32 = 0;
+  let afterReturn: u64 = 0;
+  for (let at = start; at < end; at += 64) {
+    const inside: u64 = end - at >= 64 ? ~u64(0) : (u64(1) << (end - at)) - 1;
+    const lf = inline.always(matches(at, feeds)) & inside;
+    const cr = inline.always(matches(at, returns)) & inside;
+    const all = (inline.always(matches(at, delimiters)) & inside) | lf | cr;
+    let into = marks + (markCount << 2);
+    let rest = inline.always(storeFour(into, at, all));
+    rest = inline.always(storeFour(into + 16, at, rest));
+    for (into += 32; rest != 0; into += 16) rest = inline.always(storeFour(into, at, rest));
+    let ends = cr | (lf & ~((cr << 1) | afterReturn));
+    let line = lines + (lineCount << 2);
+    lineCount += u32(popcnt(ends));
+    // Doing the first two without asking saves a branch that can't be predicted.
+    do {
+      store<u32>(line, markCount + u32(popcnt(all & (ends - 1) & ~ends)));
+      ends &= ends - 1;
+      store<u32>(line, markCount + u32(popcnt(all & (ends - 1) & ~ends)), 4);
+      ends &= ends - 1;
+      line += 8;
+    } while (ends != 0);
+    markCount += u32(popcnt(all));
+    afterReturn = cr >> 63;
+  }
+  return lineCount;
+}

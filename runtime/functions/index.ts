@@ -1,0 +1,2 @@
+export * from "./operators.js";
+export * from "./text-basics.js";

@@ -1,0 +1,161 @@
+// What Pig's own operators and aggregates need beyond arithmetic.
+import { fail } from "../errors.js";
+import { running } from "../running.js";
+import { text } from "../values/byte-writer.js";
+import { compareDecimals, Decimal, divideToDigits } from "../values/decimal.js";
+import type { Long } from "../values/long.js";
+import { ComplexReader } from "../values/parse-complex.js";
+import { compareText, sameText, type Text } from "../values/text.js";
+import type { DateTime } from "../values/datetime.js";
+import type { Bag, LooseTuple, PigMap, Tuple, Type, Value } from "../values/value.js";
+import { Typed } from "../values/value.js";
+import { unconvertible } from "../values/cast-text.js";
+
+export function random(): number {
+  return running.task.random();
+}
+
+/** Lets a row pass, as ASSERT does. */
+export function assert(holds: boolean | null, message: Text): true {
+  return holds === true || fail("assertion-failed", `an ASSERT failed: ${message.toString()}`);
+}
+
+export function lookUp<Entry>(map: PigMap<Entry>, key: string | Text): Entry | null {
+  return map.get(typeof key === "string" ? key : key.toString()) ?? null;
+}
+
+/** Looks up a key in a map that is still text, without making the map. */
+export function lookUpInText(map: Text, key: Text): Text | null {
+  const reader = new ComplexReader(map);
+  let found: Text | null = null;
+  reader.entries((candidate, value) => {
+    if (sameText(candidate, key)) found = value;
+  });
+  return reader.malformed ? unconvertible(map, "map") : found;
+}
+
+/** Takes keys and values in turn. */
+export function mapOf(items: Tuple): PigMap {
+  const map = new Map<string, Value>();
+  for (let i = 0; i < items.length; i += 2) {
+    const key = (items[i] as Text | null) ?? fail("bad-argument", "a map's key can't be null");
+    map.set(key.toString(), items[i + 1]);
+  }
+  return map;
+}
+
+export function mapOfPairs(pairs: Bag): PigMap {
+  return mapOf(Array.from(pairs).flat());
+}
+
+export function bagOfFields(tuple: LooseTuple): Bag<LooseTuple> {
+  return tuple.map((field) =>
+    field instanceof Typed && field.type.kind === "tuple" ? (field.value as LooseTuple) : [field],
+  );
+}
+
+/** The fields of tuples without a schema, end to end. A missing tuple counts as one null. */
+export function concatenate(...tuples: (LooseTuple | null)[]): LooseTuple {
+  const fields = [];
+  for (const tuple of tuples) for (const field of tuple ?? [null]) fields.push(field);
+  return fields;
+}
+
+export function fieldsFrom(tuple: LooseTuple, start: number): LooseTuple {
+  return tuple.slice(start);
+}
+
+/** The constants of a long IN list. */
+export class Members<T> {
+  private readonly byHash = new Map<unknown, T[]>();
+
+  constructor(
+    values: readonly T[],
+    private readonly hash: (value: T) => unknown,
+    private readonly same: (a: T, b: T) => boolean,
+  ) {
+    for (const value of values) this.byHash.set(hash(value), [...this.near(value), value]);
+  }
+
+  private near(value: T): T[] {
+    return this.byHash.get(this.hash(value)) ?? [];
+  }
+
+  has(value: T): boolean {
+    for (const candidate of this.near(value)) if (this.same(candidate, value)) return true;
+    return false;
+  }
+}
+
+export function numberSet(values: readonly Long[]): Members<Long> {
+  return new Members(values, (value) => value, Object.is);
+}
+
+function hashText({ bytes, start, end }: Text): number {
+  let hash = 0;
+  for (let at = start; at < end; at++) hash = (Math.imul(hash, 31) + bytes[at]) | 0;
+  return hash >> 2;
+}
+
+export function textSet(values: readonly string[]): Members<Text> {
+  return new Members(values.map(text), hashText, sameText);
+}
+
+export function isMember<T>(value: T, set: Members<T>): boolean {
+  return set.has(value);
+}
+
+export function compareAs(a: NonNullable<Value>, b: NonNullable<Value>, type: Type): number {
+  return type.compare(a, b);
+}
+
+// The ways in which aggregates combine two values.
+
+export function keepFirst<T>(first: T): T {
+  return first;
+}
+
+export function addDoubles(a: number, b: number): number {
+  return a + b;
+}
+
+export function addBigIntegers(a: bigint, b: bigint): bigint {
+  return a + b;
+}
+
+export function smaller<T extends Long>(a: T, b: T): T {
+  return b < a ? b : a;
+}
+
+export function larger<T extends Long>(a: T, b: T): T {
+  return b > a ? b : a;
+}
+
+export function smallerText(a: Text, b: Text): Text {
+  return compareText(b, a) < 0 ? b : a;
+}
+
+export function largerText(a: Text, b: Text): Text {
+  return compareText(b, a) > 0 ? b : a;
+}
+
+export function earlier(a: DateTime, b: DateTime): DateTime {
+  return b.millis < a.millis ? b : a;
+}
+
+export function later(a: DateTime, b: DateTime): DateTime {
+  return b.millis > a.millis ? b : a;
+}
+
+export function smallerDecimal(a: Decimal, b: Decimal): Decimal {
+  return compareDecimals(b, a) < 0 ? b : a;
+}
+
+export function largerDecimal(a: Decimal, b: Decimal): Decimal {
+  return compareDecimals(b, a) > 0 ? b : a;
+}
+
+/** Pig averages big numbers to 34 digits. */
+export function averageOfDecimals(sum: Decimal, count: Long): Decimal {
+  return divideToDigits(sum, new Decimal(BigInt(count), 0), 34);
+}

@@ -1,0 +1,148 @@
+// The operators of a nested FOREACH, and aggregates over bags. A null bag acts as an empty one.
+import { identityOf } from "../values/sort-key.js";
+import type { Bag, PigMap, Tuple, Type, Value } from "../values/value.js";
+import { text } from "../values/byte-writer.js";
+import type { Long } from "../values/long.js";
+import type { Text } from "../values/text.js";
+import { partsOf, StreamedBag } from "./streamed-bag.js";
+
+const NO_ROWS: readonly never[] = [];
+const ONE_NULL: readonly null[] = [null];
+
+/** Changes a bag a part at a time, so that a large one stays out of memory. */
+function transform<In extends Tuple, Out extends Tuple>(
+  bag: Bag<In> | null,
+  change: (rows: readonly In[]) => Out[],
+): Bag<Out> {
+  if (bag === null) return NO_ROWS;
+  if (Array.isArray(bag)) return change(bag as In[]);
+  return new StreamedBag(function* () {
+    for (const part of partsOf(bag)) yield change(part);
+  });
+}
+
+/** Makes a bag's rows once, for one whose rows would differ if they were made again. */
+export function settledBag<Row extends Tuple>(bag: Bag<Row>): Bag<Row> {
+  return bag instanceof StreamedBag ? Array.from<Row>(bag) : bag;
+}
+
+export function filterBag<Row extends Tuple>(
+  bag: Bag<Row> | null,
+  keep: (row: Row) => boolean | null,
+): Bag<Row> {
+  return transform(bag, (rows) => rows.filter(keep));
+}
+
+export function mapBag<In extends Tuple, Out extends Tuple>(
+  bag: Bag<In> | null,
+  change: (row: In) => Out,
+): Bag<Out> {
+  return transform(bag, (rows) => rows.map(change));
+}
+
+export function flatMapBag<In extends Tuple, Out extends Tuple>(
+  bag: Bag<In> | null,
+  expand: (row: In) => Bag<Out>,
+): Bag<Out> {
+  return transform(bag, (rows) => {
+    const result = [];
+    for (const row of rows) for (const expanded of expand(row)) result.push(expanded);
+    return result;
+  });
+}
+
+export function limitBag<Row extends Tuple>(bag: Bag<Row> | null, limit: Long | null): Bag<Row> {
+  const rows: Row[] = [];
+  for (const row of bag ?? NO_ROWS) {
+    if (rows.length >= (limit ?? 0)) break;
+    rows.push(row);
+  }
+  return rows;
+}
+
+export function sortBag<Row extends Tuple>(
+  bag: Bag<Row> | null,
+  compare: (a: Row, b: Row) => number,
+): Bag<Row> {
+  return Array.from(bag ?? NO_ROWS).sort(compare);
+}
+
+/** Up to this many, the first rows are kept in order by insertion. */
+const FEW = 16;
+
+/** The first rows of the sorted bag. */
+export function topOfBag<Row extends Tuple>(
+  bag: Bag<Row> | null,
+  compare: (a: Row, b: Row) => number,
+  count: Long | null,
+): Bag<Row> {
+  const limit = Number(count);
+  if (bag === null || limit <= 0) return NO_ROWS;
+  let top: Row[] = [];
+  for (const part of partsOf(bag)) {
+    if (limit > FEW) {
+      const last = top.at(limit - 1);
+      for (const row of part) if (!last || compare(row, last) < 0) top.push(row);
+      if (top.length >= 2 * limit || (!last && top.length >= limit)) {
+        top = top.sort(compare).slice(0, limit);
+      }
+      continue;
+    }
+    for (const row of part) {
+      let at = top.length;
+      if (at === limit && compare(row, top[--at]) >= 0) continue;
+      for (; at > 0 && compare(row, top[at - 1]) < 0; at--) top[at] = top[at - 1];
+      top[at] = row;
+    }
+  }
+  return limit > FEW ? top.sort(compare).slice(0, limit) : top;
+}
+
+/** Pig lists the distinct rows in order. */
+export function distinctBag<Row extends Tuple>(bag: Bag<Row> | null, rowType: Type): Bag<Row> {
+  const compare = (a: Row, b: Row) => rowType.compare(a, b);
+  if (bag === null) return NO_ROWS;
+  if (Array.isArray(bag) && bag.length <= 4 * FEW) {
+    const sorted = (bag as Row[]).toSorted(compare);
+    return sorted.filter((row, i) => i === 0 || compare(sorted[i - 1], row) !== 0);
+  }
+  const rows = new Map<string, Row>();
+  for (const row of bag as Bag<Row>) {
+    const { bytes, start, end } = identityOf(row, rowType);
+    const key = bytes.toString("latin1", start, end);
+    if (!rows.has(key)) rows.set(key, row);
+  }
+  return [...rows.values()].sort(compare);
+}
+
+/** Counts the rows whose value isn't null. */
+export function countBag<Row extends Tuple>(bag: Bag<Row>, valueOf: (row: Row) => Value): Long {
+  let count = 0;
+  for (const part of partsOf(bag)) for (const row of part) if (valueOf(row) !== null) count++;
+  return count;
+}
+
+/** Combines the values that aren't null. Null if there are none. */
+export function foldBag<Row extends Tuple, T>(
+  bag: Bag<Row>,
+  valueOf: (row: Row) => T | null,
+  combine: (a: T, b: T) => T,
+): T | null {
+  let result: T | null = null;
+  for (const part of partsOf(bag)) {
+    for (const row of part) {
+      const value = valueOf(row);
+      if (value !== null) result = result === null ? value : combine(result, value);
+    }
+  }
+  return result;
+}
+
+/** What FLATTEN loops over. A null bag gives one row of nulls. */
+export function flatten<Row extends Tuple>(bag: Bag<Row> | null): Iterable<Row | null> {
+  return bag ?? ONE_NULL;
+}
+
+export function entriesOf<Entry extends Value>(map: PigMap<Entry>): Bag<readonly [Text, Entry]> {
+  return Array.from(map, ([key, value]) => [text(key), value] as const);
+}

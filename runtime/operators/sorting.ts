@@ -1,0 +1,170 @@
+// ORDER, and RANK BY.
+import type { Connection, Input, Port, Task } from "../execute/contracts.js";
+import type { Long } from "../values/long.js";
+import { RowReader, type RowWriter } from "../values/row-encoding.js";
+import { writeSortKey, writeTextKey } from "../values/sort-key.js";
+import type { Text } from "../values/text.js";
+import type { Type, Value } from "../values/value.js";
+import { KeySorter } from "./key-sorter.js";
+import { PartitionWriter } from "./partition-writer.js";
+import { piecesOf, Sampler } from "./ranges.js";
+import { Records, RecordWriter, rowStart } from "./records.js";
+import { SortedShuffle, type SortedSplit, type Unsorted } from "./sorted-shuffle.js";
+import { TopRecords } from "./top-records.js";
+
+/** Writes values so that their bytes sort as ORDER does: null first, and text by its UTF-8. */
+export class SortKey {
+  private start = 0;
+
+  constructor(private readonly out: RowWriter) {}
+
+  private begins<T>(value: T | null): value is T {
+    this.start = this.out.length;
+    if (value === null) this.out.byte(0);
+    return value !== null;
+  }
+
+  boolean(value: boolean | null): void {
+    if (this.begins(value)) this.out.boolean(value);
+  }
+
+  int(value: number | null): void {
+    if (this.begins(value)) this.out.int(value);
+  }
+
+  long(value: Long | null): void {
+    if (this.begins(value)) this.out.long(value);
+  }
+
+  double(value: number | null): void {
+    if (this.begins(value)) this.out.double(value);
+  }
+
+  text(value: Text | null): void {
+    if (this.begins(value)) writeTextKey(this.out, value);
+  }
+
+  value(value: Value, type: Type): void {
+    if (this.begins(value)) writeSortKey(this.out, value, type);
+  }
+
+  /** Reverses the order of the value just written. */
+  descending(): void {
+    this.out.invertFrom(this.start);
+  }
+}
+
+/** The writing end: write a key, end it, and if it is wanted, write its row and end that. */
+export class Sorting {
+  readonly key: SortKey;
+  readonly row: RowWriter;
+  private readonly records: RecordWriter;
+  private readonly top: TopRecords | null;
+  private readonly partitions: PartitionWriter;
+  private readonly sampler = new Sampler();
+
+  constructor(limit: number, task: Task) {
+    const top = (this.top = limit === Infinity ? null : new TopRecords(limit, task.memory));
+    this.partitions = new PartitionWriter(1, task.pages);
+    this.records = new RecordWriter((records) => {
+      const overflow = top ? top.add(records) : records;
+      if (overflow) this.store(overflow);
+    });
+    this.row = this.records.row;
+    this.key = new SortKey(this.row);
+  }
+
+  private store(records: Records): void {
+    this.sampler.sample(records);
+    this.partitions.addAll(0, records);
+  }
+
+  /** False if the row is already known to come after the LIMIT. */
+  endKey(): boolean {
+    const { records, top } = this;
+    records.endKey();
+    if (top === null || top.admits(records)) return true;
+    records.discard();
+    return false;
+  }
+
+  endRow(): void {
+    this.records.endRow();
+  }
+
+  finish(): Unsorted {
+    this.records.flush();
+    if (this.top) this.store(this.top.best());
+    const { keys, weight } = this.sampler;
+    return { partitions: this.partitions.finish(), samples: { keys, weight } };
+  }
+}
+
+/** The reading end: the rows in order. */
+export class Sorted {
+  readonly row = new RowReader();
+  /** Whether this row's key differs from the one before. */
+  newKey = false;
+  /** The number, from 1, of the first row with this row's key. */
+  rank = 0;
+  private readonly records = new Records();
+  private readonly sorter = new KeySorter();
+  private order: Int32Array = new Int32Array(0);
+  private position = 0;
+
+  constructor(
+    private rowsRead: number,
+    private readonly limit: number,
+  ) {}
+
+  next(): boolean {
+    const { position, records } = this;
+    if (position === records.count || this.rowsRead >= this.limit) return false;
+    this.row.at = rowStart(records.words, this.order[position]);
+    this.newKey = this.sorter.repeats[position] === 0;
+    this.rowsRead++;
+    if (this.newKey) this.rank = this.rowsRead;
+    this.position = position + 1;
+    return true;
+  }
+
+  *read({ partitions }: SortedSplit, task: Task): Generator<this> {
+    for (const partition of partitions) {
+      for (const { blocks, oversized } of piecesOf(partition, task)) {
+        const parts = oversized ? blocks.map((block) => [block]) : [blocks];
+        for (const [i, part] of parts.entries()) {
+          if (this.rowsRead >= this.limit) return;
+          this.order = this.sorter.sortRecords(this.records.consume(part, task.pages));
+          if (i > 0) this.sorter.repeats[0] = 1;
+          this.row.use(this.records);
+          this.position = 0;
+          yield this;
+        }
+      }
+    }
+  }
+}
+
+class SortingShuffle extends SortedShuffle {
+  constructor(private readonly limit: number) {
+    super();
+  }
+
+  prefersFewTasks(): boolean {
+    return this.limit !== Infinity;
+  }
+
+  connect(_: null, task: Task): Connection<Sorting, Unsorted> {
+    const handle = new Sorting(this.limit, task);
+    return { handle, close: () => handle.finish() };
+  }
+
+  read(split: SortedSplit, task: Task): Iterable<Sorted> {
+    return new Sorted(split.recordsBefore, this.limit).read(split, task);
+  }
+}
+
+/** Sorts rows by their keys. Rows with equal keys keep their order. */
+export function sorting({ limit = Infinity } = {}): Input<Sorted> & Port<Sorting> {
+  return new SortingShuffle(limit);
+}

@@ -1,0 +1,42 @@
+import type { Problem, RowPosition } from "./errors.js";
+import { Warnings } from "./warnings.js";
+
+/** A source that can say where its current row came from. */
+export interface Positioned {
+  position?(): RowPosition | undefined;
+}
+
+/** What a function can know of the task that calls it. */
+export interface Surroundings {
+  readonly warnings: Warnings;
+  /** When the run started, in milliseconds since 1970. */
+  readonly startTime: number;
+  /** Differs between the tasks of a run, and stays the same when one is retried. */
+  readonly id: number;
+  random(): number;
+}
+
+/**
+ * The stage function that this thread is in. Stage functions are synchronous, so runs that share a
+ * thread can't mix these up, and emitted code needn't pass a context to every call.
+ */
+export const running: { task: Surroundings; source: Positioned; statement: string | undefined } = {
+  task: { warnings: /* @__PURE__ */ new Warnings(false), startTime: 0, id: 0, random: () => 0 },
+  source: {},
+  statement: undefined,
+};
+
+/** Names the statement whose code follows, for the message if that code fails or warns. */
+export function at(statement: string): void {
+  running.statement = statement;
+}
+
+/** Reports, once for each statement, a value that Pig would drop in silence. Gives null. */
+export function warn(code: string, describe: () => Pick<Problem, "message" | "hint">): null {
+  const { task, source, statement } = running;
+  const key = `${code} ${statement}`;
+  if (!task.warnings.repeats(key)) {
+    task.warnings.add(key, { code, ...describe(), statement, input: source.position?.() });
+  }
+  return null;
+}

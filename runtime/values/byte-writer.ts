@@ -1,0 +1,123 @@
+import { isUtf8 } from "node:buffer";
+import { allocate, isAscii, SLACK, Text, viewOf } from "./text.js";
+
+/** From this length a native copy beats a loop. */
+const LONG_COPY = 96;
+
+/** A buffer that grows as it is written to. */
+export class ByteWriter {
+  bytes: Buffer;
+  view: DataView;
+  length = 0;
+  /** What comes before this has been taken, and is never written again. */
+  private taken = 0;
+  private capacity: number;
+
+  constructor(private readonly usualCapacity = 256) {
+    this.bytes = allocate(usualCapacity);
+    this.view = viewOf(this.bytes);
+    this.capacity = usualCapacity;
+  }
+
+  /** Makes room for more bytes. This may change `bytes`, `view` and, after a `take`, `length`. */
+  reserve(count: number): void {
+    if (this.length + count > this.capacity) this.grow(count);
+  }
+
+  private grow(count: number): void {
+    const kept = this.bytes.subarray(this.taken, this.length);
+    const needed = kept.length + count;
+    this.bytes = allocate(Math.max(this.usualCapacity, needed + Math.min(needed, 1 << 28)));
+    this.bytes.set(kept);
+    this.view = viewOf(this.bytes);
+    this.capacity = this.bytes.length - SLACK;
+    this.length = kept.length;
+    this.taken = 0;
+  }
+
+  byte(value: number): void {
+    this.reserve(1);
+    this.bytes[this.length++] = value;
+  }
+
+  /** Writes 32 bits, the highest first. */
+  word(value: number): void {
+    this.reserve(4);
+    this.view.setInt32(this.length, value);
+    this.length += 4;
+  }
+
+  append(text: Text): void {
+    this.appendPart(text, text.start, text.end);
+  }
+
+  appendPart(text: Pick<Text, "bytes" | "view">, start: number, end: number): void {
+    const count = end - start;
+    this.reserve(count);
+    const at = this.length;
+    if (count >= LONG_COPY) {
+      text.bytes.copy(this.bytes, at, start, end);
+    } else {
+      const from = text.view;
+      const to = this.view;
+      for (let done = 0; done < count; done += 8) {
+        to.setInt32(at + done, from.getInt32(start + done, true), true);
+        to.setInt32(at + done + 4, from.getInt32(start + done + 4, true), true);
+      }
+    }
+    this.length = at + count;
+  }
+
+  appendBytes(source: Uint8Array): void {
+    this.reserve(source.length);
+    this.bytes.set(source, this.length);
+    this.length += source.length;
+  }
+
+  appendString(value: string): void {
+    const count = value.length;
+    this.reserve(count * 3);
+    const { bytes, length } = this;
+    let done = 0;
+    if (count < LONG_COPY) {
+      for (; done < count; done++) {
+        const unit = value.charCodeAt(done);
+        if (unit >= 0x80) break;
+        bytes[length + done] = unit;
+      }
+    }
+    this.length += done === count ? count : bytes.write(value, length);
+  }
+
+  /** Everything written, as a view that the next write may change. */
+  written(): Buffer {
+    return this.bytes.subarray(0, this.length);
+  }
+
+  /** What has been written since the last `take`, as a value that stays valid. */
+  take(): Text {
+    const text = new Text(this.bytes, this.view, this.taken, this.length);
+    this.taken = this.length;
+    return text;
+  }
+}
+
+const results = /* @__PURE__ */ new ByteWriter(1 << 16);
+
+/** Starts a new text. Write to the builder, then `take()` the result before building another. */
+export function buildText(): ByteWriter {
+  // A function that threw may have left the start of its result behind.
+  results.take();
+  return results;
+}
+
+export function text(value: string): Text {
+  const builder = buildText();
+  builder.appendString(value);
+  return builder.take();
+}
+
+/** Bytes as a chararray. As in Java, what isn't UTF-8 becomes U+FFFD. */
+export function wellFormed(bytes: Text): Text {
+  return isAscii(bytes) || isUtf8(bytes.toBytes()) ? bytes : text(bytes.toString());
+}

@@ -1,0 +1,50 @@
+// The proleptic Gregorian calendar, as arithmetic on days since 1970-01-01.
+export const MILLIS_PER_MINUTE = 60_000;
+export const MILLIS_PER_HOUR = 3_600_000;
+export const MILLIS_PER_DAY = 86_400_000;
+
+// Years start in March here, which puts the leap day last. The calendar repeats every 400 years.
+const DAYS_PER_ERA = 146_097;
+const EPOCH_DAY = 719_468;
+
+export interface CivilDate {
+  readonly year: number;
+  /** From 1. */
+  readonly month: number;
+  readonly day: number;
+}
+
+export function daysInMonth(year: number, month: number): number {
+  if (month !== 2) return 30 + ((month + (month >> 3)) & 1);
+  return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
+}
+
+function daysBeforeYear(yearOfEra: number): number {
+  return yearOfEra * 365 + (yearOfEra >> 2) - ((yearOfEra / 100) | 0);
+}
+
+function daysBeforeMonth(monthFromMarch: number): number {
+  return ((153 * monthFromMarch + 2) / 5) | 0;
+}
+
+export function daysFromCivil(year: number, month: number, day: number): number {
+  const marchYear = month > 2 ? year : year - 1;
+  const era = Math.floor(marchYear / 400);
+  const dayOfYear = daysBeforeMonth((month + 9) % 12) + day - 1;
+  return era * DAYS_PER_ERA + daysBeforeYear((marchYear - era * 400) | 0) + dayOfYear - EPOCH_DAY;
+}
+
+export function civilFromDays(days: number): CivilDate {
+  const era = Math.floor((days + EPOCH_DAY) / DAYS_PER_ERA);
+  const dayOfEra = (days + EPOCH_DAY - era * DAYS_PER_ERA) | 0;
+  const leapDays = ((dayOfEra / 1460) | 0) - ((dayOfEra / 36524) | 0) + ((dayOfEra / 146096) | 0);
+  const yearOfEra = ((dayOfEra - leapDays) / 365) | 0;
+  const dayOfYear = dayOfEra - daysBeforeYear(yearOfEra);
+  const monthFromMarch = ((5 * dayOfYear + 2) / 153) | 0;
+  const month = ((monthFromMarch + 2) % 12) + 1;
+  return {
+    year: (era * 400 + yearOfEra + (month <= 2 ? 1 : 0)) | 0,
+    month,
+    day: dayOfYear - daysBeforeMonth(monthFromMarch) + 1,
+  };
+}

@@ -1,0 +1,104 @@
+import { MILLIS_PER_DAY } from "./calendar.js";
+
+/** The range of JavaScript's Date, and so of Node's zone data. */
+const LAST_INSTANT = 8.64e15;
+
+/** The offsets around one day, in which a zone changes at most once. */
+interface DayOffsets {
+  readonly before: number;
+  readonly change: number;
+  readonly after: number;
+}
+
+/** A time zone: a fixed offset, or the rules of a named one. Offsets are milliseconds. */
+export class Zone {
+  private readonly days = new Map<number, DayOffsets>();
+
+  constructor(
+    /** Null for a fixed offset. */
+    readonly name: string | null,
+    private readonly fixedOffset: number,
+    private readonly lookUp?: (instant: number) => number,
+  ) {}
+
+  offsetAt(instant: number): number {
+    if (!this.lookUp) return this.fixedOffset;
+    const day = Math.floor(instant / MILLIS_PER_DAY);
+    let offsets = this.days.get(day);
+    if (!offsets) this.days.set(day, (offsets = offsetsOfDay(day, this.lookUp)));
+    return instant < offsets.change ? offsets.before : offsets.after;
+  }
+
+  /** When clocks here first show a local time. Null if they skip it. */
+  instantOf(local: number): number | null {
+    if (!this.lookUp) return local - this.fixedOffset;
+    const early = local - this.offsetAt(local - MILLIS_PER_DAY);
+    if (early + this.offsetAt(early) === local) return early;
+    const late = local - this.offsetAt(local + MILLIS_PER_DAY);
+    return late + this.offsetAt(late) === local ? late : null;
+  }
+}
+
+function offsetsOfDay(day: number, lookUp: (instant: number) => number): DayOffsets {
+  let [low, change] = [day * MILLIS_PER_DAY, (day + 1) * MILLIS_PER_DAY];
+  const [before, after] = [lookUp(low), lookUp(change)];
+  while (before !== after && change - low > 1) {
+    const middle = low + Math.floor((change - low) / 2);
+    if (lookUp(middle) === before) low = middle;
+    else change = middle;
+  }
+  return { before, change, after };
+}
+
+export const UTC = /* @__PURE__ */ new Zone(null, 0);
+const zones = /* @__PURE__ */ new Map<string | number, Zone>();
+
+export function fixedZone(offset: number): Zone {
+  if (offset === 0) return UTC;
+  let zone = zones.get(offset);
+  if (!zone) zones.set(offset, (zone = new Zone(null, offset)));
+  return zone;
+}
+
+/** A zone such as `Europe/Oslo`, or null if Node doesn't know the name. */
+export function namedZone(name: string): Zone | null {
+  if (name === "UTC") return UTC;
+  const known = zones.get(name);
+  if (known) return known;
+  let format: Intl.DateTimeFormat;
+  try {
+    format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
+  } catch {
+    return null;
+  }
+  const zone = new Zone(name, 0, (instant) => {
+    const printed = format.format(Math.max(-LAST_INSTANT, Math.min(instant, LAST_INSTANT)));
+    const [, sign, hours = 0, minutes = 0, seconds = 0] =
+      /GMT([+-])(\d+):(\d+)(?::(\d+))?/.exec(printed) ?? [];
+    return (sign === "-" ? -1000 : 1000) * (+hours * 3600 + +minutes * 60 + +seconds);
+  });
+  zones.set(name, zone);
+  return zone;
+}
+
+let host: Zone | undefined;
+let chosen: Zone | undefined;
+
+/** The zone of times that don't name one: the host's, unless the script has SET another. */
+export function defaultZone(): Zone {
+  // Starting Intl takes about 20 ms, which a host that says it is in UTC needn't pay.
+  const name = () => new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return chosen ?? (host ??= process.env.TZ === "UTC" ? UTC : (namedZone(name()) ?? UTC));
+}
+
+/** A zone as scripts spell it: `+05:30` or a name. Null if it is neither. */
+export function zoneFromString(spelling: string): Zone | null {
+  const offset = /^([+-])([01]\d|2[0-3])(?::?([0-5]\d))?$/.exec(spelling);
+  if (!offset) return namedZone(spelling);
+  const [, sign, hours, minutes = 0] = offset;
+  return fixedZone((sign === "-" ? -60_000 : 60_000) * (+hours * 60 + +minutes));
+}
+
+export function setDefaultZone(spelling: string | undefined): void {
+  chosen = spelling === undefined ? undefined : (zoneFromString(spelling) ?? undefined);
+}

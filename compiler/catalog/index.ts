@@ -1,0 +1,32 @@
+import type { FormatDeclaration, FunctionDeclaration, FunctionFamily } from "./declaration.js";
+import { FORMATS } from "./formats/index.js";
+import { AGGREGATES } from "./functions/aggregates.js";
+import { CONSTRUCTORS } from "./functions/constructors.js";
+import { TEXT_BASICS } from "./functions/text-basics.js";
+
+export const FAMILIES: readonly FunctionFamily[] = [AGGREGATES, TEXT_BASICS, CONSTRUCTORS];
+
+export const BUILTIN_PACKAGE = "org.apache.pig.builtin";
+
+type Declaration = FunctionDeclaration | FormatDeclaration;
+
+export function classNames({ name, aliases = [], package: home = BUILTIN_PACKAGE }: Declaration) {
+  return [name, ...aliases].map((short) => (short.includes(".") ? short : `${home}.${short}`));
+}
+
+/** Finds declarations by full class name, or by short name. Of two short names, the first wins. */
+function byName<D extends Declaration>(declarations: readonly D[]): ReadonlyMap<string, D> {
+  const isBuiltin = (declaration: D) => +(declaration.package === undefined);
+  const names = new Map<string, D>();
+  for (const declaration of declarations.toSorted((a, b) => isBuiltin(b) - isBuiltin(a))) {
+    for (const full of classNames(declaration)) {
+      const short = full.slice(full.lastIndexOf(".") + 1);
+      names.set(full, declaration);
+      if (!names.has(short)) names.set(short, declaration);
+    }
+  }
+  return names;
+}
+
+export const functionsByName = byName(FAMILIES.flatMap((family) => family.functions));
+export const formatsByName = byName(FORMATS);

@@ -2,9 +2,10 @@ import type { FormatDeclaration, FunctionDeclaration, FunctionFamily } from "./d
 import { FORMATS } from "./formats/index.js";
 import { AGGREGATES } from "./functions/aggregates.js";
 import { CONSTRUCTORS } from "./functions/constructors.js";
+import { REGEX } from "./functions/regex.js";
 import { TEXT_BASICS } from "./functions/text-basics.js";
 
-export const FAMILIES: readonly FunctionFamily[] = [AGGREGATES, TEXT_BASICS, CONSTRUCTORS];
+export const FAMILIES: readonly FunctionFamily[] = [AGGREGATES, TEXT_BASICS, REGEX, CONSTRUCTORS];
 
 export const BUILTIN_PACKAGE = "org.apache.pig.builtin";
 

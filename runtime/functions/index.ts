@@ -1,2 +1,4 @@
 export * from "./operators.js";
 export * from "./text-basics.js";
+export * from "./regex/index.js";
+export * from "./text/index.js";

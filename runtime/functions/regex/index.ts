@@ -1,0 +1,2 @@
+export { matches, type Pattern, pattern, patternOrProblem } from "./pattern.js";
+export * from "./replace.js";

@@ -1,0 +1,236 @@
+// Matches by backtracking, as Java does, but over UTF-8 bytes. JavaScript's own expressions would
+// need a string for each row, and disagree with Java on groups in loops and on back references.
+import { characterLength, sameBytes, type Text } from "../../values/text.js";
+import { codePointAt, previousCharacter } from "../text/code-points.js";
+import { folded } from "./characters.js";
+import { Action, END, Program, type Step } from "./program.js";
+import type { Syntax } from "./syntax.js";
+
+const NONE = -1;
+
+/** A compiled regular expression, and the groups of its latest match. */
+export class Pattern {
+  readonly groupCount: number;
+  readonly groupNames: ReadonlyMap<string, number>;
+  private readonly program: Program;
+  private readonly registers: Int32Array;
+  /**
+   * What to do on failure, three numbers at a time: a step's id, its place and the shortest end of
+   * its run, or else a register's complement and the earlier values of it and the one after.
+   */
+  private readonly trail: number[] = [];
+  private searchStart = 0;
+
+  constructor(syntax: Syntax) {
+    this.groupCount = syntax.groupCount;
+    this.groupNames = syntax.groupNames;
+    this.program = new Program(syntax);
+    this.registers = new Int32Array(this.program.registerCount + 1);
+  }
+
+  /** A group's offset in the text's buffer. Negative if the group took no part in the match. */
+  start(group = 0): number {
+    return this.registers[2 * group];
+  }
+
+  end(group = 0): number {
+    return this.registers[2 * group + 1];
+  }
+
+  group(text: Text, group: number): Text | null {
+    return this.start(group) < 0 ? null : text.slice(this.start(group), this.end(group));
+  }
+
+  matchesWhole(text: Text): boolean {
+    this.reset(text.start);
+    return this.matchesAt(text, text.start, text.end);
+  }
+
+  findFirst(text: Text): boolean {
+    this.reset(text.start);
+    return this.search(text, text.start);
+  }
+
+  /** Finds the match after the latest, which must have been in the same text. */
+  findNext(text: Text): boolean {
+    const end = this.end();
+    const from = this.start() === end ? end + 1 : end;
+    this.reset(end);
+    return this.search(text, from);
+  }
+
+  private reset(searchStart: number): void {
+    this.searchStart = searchStart;
+    for (let group = 1; group <= this.groupCount; group++) this.registers[2 * group] = NONE;
+  }
+
+  private search(text: Text, from: number): boolean {
+    const { bytes, end } = text;
+    const { first } = this.program.start;
+    for (let at = from; at < end; at++) {
+      if (first[bytes[at]] !== 0 && this.matchesAt(text, at, NONE)) return true;
+    }
+    return from <= end && first[END] !== 0 && this.matchesAt(text, end, NONE);
+  }
+
+  private matchesAt(text: Text, at: number, mustEnd: number): boolean {
+    this.registers[0] = at;
+    return (this.registers[1] = this.run(text, this.program.start, at, mustEnd, 0)) >= 0;
+  }
+
+  /** The end of the match, or NONE. The trail below `base` belongs to the caller. */
+  private run(text: Text, step: Step, at: number, mustEnd: number, base: number): number {
+    const { bytes, end } = text;
+    const { registers, trail } = this;
+    let top = base;
+    let floor = 0;
+    for (;;) {
+      let { next } = step;
+      switch (step.action) {
+        case Action.Literal:
+          at = afterLiteral(text, at, step.literal);
+          break;
+        case Action.Run:
+          floor = at = afterExactly(step, bytes, at, end);
+          if (at >= 0 && step.max > step.min) at = afterAllFurther(step, bytes, at, end);
+          break;
+        case Action.GiveBack: {
+          const { first } = step;
+          if (at === end && first[END] === 0) at--;
+          if (at < end) while (at >= floor && first[bytes[at]] === 0) at--;
+          if (at > floor) top = push(trail, top, step.id, at - 1, floor);
+          else if (at < floor) at = NONE;
+          break;
+        }
+        case Action.Seek:
+          while (at < end && step.ascii[bytes[at]] > next.first[bytes[at]]) at++;
+        // falls through
+        case Action.Fork: {
+          const byte = at < end ? bytes[at] : END;
+          if (next.first[byte] === 0) next = step.other;
+          else if (step.other.first[byte] !== 0) top = push(trail, top, step.other.id, at, 0);
+          break;
+        }
+        case Action.Mark:
+          top = this.assign(top, step.register, at, registers[step.register + 1]);
+          break;
+        case Action.Capture:
+          top = this.assign(top, step.register, registers[step.from], at);
+          break;
+        case Action.EnterLoop:
+          top = this.assign(top, step.register, 0, NONE);
+          break;
+        case Action.Loop: {
+          const count = registers[step.register];
+          // A round that took nothing is the last, or the loop would never end.
+          if (count >= step.max || at === registers[step.register + 1]) break;
+          if (count >= step.min)
+            top = push(trail, top, (step.wanted ? next : step.other).id, at, 0);
+          if (count < step.min || step.wanted) next = step.other;
+          break;
+        }
+        case Action.StartRound:
+          top = this.assign(top, step.register, registers[step.register] + 1, at);
+          break;
+        case Action.Anchor:
+          if (!step.holds(text, at, this.searchStart)) at = NONE;
+          break;
+        case Action.Reference:
+          at = this.afterReference(text, at, step);
+          break;
+        case Action.Atomic:
+          at = this.run(text, step.other, at, NONE, top);
+          break;
+        case Action.Ahead:
+          if (this.run(text, step.other, at, NONE, top) >= 0 !== step.wanted) at = NONE;
+          break;
+        case Action.Behind:
+          if (this.matchesBehind(text, at, step, top) !== step.wanted) at = NONE;
+          break;
+        case Action.Accept:
+          if (mustEnd === NONE || at === mustEnd) return at;
+          at = NONE;
+      }
+      step = next;
+      while (at < 0) {
+        if (top === base) return NONE;
+        top -= 3;
+        const id = trail[top];
+        if (id < 0) {
+          registers[~id] = trail[top + 1];
+          registers[~id + 1] = trail[top + 2];
+        } else {
+          step = this.program.steps[id];
+          at = trail[top + 1];
+          floor = trail[top + 2];
+        }
+      }
+    }
+  }
+
+  /** Sets two registers until the match goes back. Gives the trail's new top. */
+  private assign(top: number, register: number, first: number, second: number): number {
+    const { registers } = this;
+    top = push(this.trail, top, ~register, registers[register], registers[register + 1]);
+    registers[register] = first;
+    registers[register + 1] = second;
+    return top;
+  }
+
+  private matchesBehind(text: Text, at: number, step: Step, top: number): boolean {
+    for (let from = at, length = 0; ; from = previousCharacter(text.bytes, from), length++) {
+      if (this.run(text, step.other, from, at, top) >= 0) return true;
+      if (from === text.start || length === step.max) return false;
+    }
+  }
+
+  private afterReference({ bytes, end }: Text, at: number, { from, folding }: Step): number {
+    let earlier = this.registers[from];
+    if (earlier < 0) return NONE;
+    for (; earlier < this.registers[from + 1]; earlier += characterLength(bytes[earlier])) {
+      const wanted = folded(codePointAt(bytes, earlier), folding);
+      if (at === end || folded(codePointAt(bytes, at), folding) !== wanted) return NONE;
+      at += characterLength(bytes[at]);
+    }
+    return at;
+  }
+}
+
+function push(trail: number[], top: number, what: number, first: number, second: number): number {
+  trail[top] = what;
+  trail[top + 1] = first;
+  trail[top + 2] = second;
+  return top + 3;
+}
+
+function afterLiteral(text: Text, at: number, literal: Text): number {
+  const length = literal.end - literal.start;
+  const found =
+    at + length <= text.end && sameBytes(text.view, at, literal.view, literal.start, length);
+  return found ? at + length : NONE;
+}
+
+function afterExactly(step: Step, bytes: Buffer, at: number, end: number): number {
+  for (let count = step.min; count > 0; count--) {
+    if (at >= end) return NONE;
+    if (step.ascii[bytes[at]] !== 0) at++;
+    else if (hasWideCharacter(step, bytes, at)) at += characterLength(bytes[at]);
+    else return NONE;
+  }
+  return at;
+}
+
+function afterAllFurther(step: Step, bytes: Buffer, at: number, end: number): number {
+  const { ascii } = step;
+  for (let limit = Math.min(end, at + step.max - step.min); ;) {
+    while (at < limit && ascii[bytes[at]] !== 0) at++;
+    if (at >= limit || !hasWideCharacter(step, bytes, at)) return at;
+    const length = characterLength(bytes[at]);
+    at += length;
+    limit = Math.min(end, limit + length - 1);
+  }
+}
+
+function hasWideCharacter(step: Step, bytes: Buffer, at: number): boolean {
+  return bytes[at] >= 0x80 && step.set(codePointAt(bytes, at));
+}

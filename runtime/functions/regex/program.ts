@@ -1,0 +1,214 @@
+// Translates a pattern into linked steps, each of which knows the bytes that it can start at.
+import { text } from "../../values/byte-writer.js";
+import type { Text } from "../../values/text.js";
+import { type Anchor, atEnd } from "./anchors.js";
+import type { CharacterSet, Folding } from "./characters.js";
+import { type Node, type Repeat, type Syntax, UNBOUNDED } from "./syntax.js";
+
+export const enum Action {
+  Literal,
+  /** Takes from `min` to `max` characters of a set, as many as there are. */
+  Run,
+  /** Returns characters of the run before it until the next step can start. */
+  GiveBack,
+  /** Takes characters of a set until the next step can start, then forks. */
+  Seek,
+  /** Tries `next`, and `other` if that fails. */
+  Fork,
+  /** Notes the place in a register. */
+  Mark,
+  /** Sets the group in `register` from the place that was noted in `from`. */
+  Capture,
+  /** A loop has its count in `register`, and the start of its latest round in the one after. */
+  EnterLoop,
+  /** Chooses between another round, `other`, and leaving. */
+  Loop,
+  StartRound,
+  Anchor,
+  Reference,
+  /** These three match `other` by itself, and never go back into it. */
+  Atomic,
+  Ahead,
+  Behind,
+  Accept,
+}
+
+/** Stands for the end of the text in a table of bytes. */
+export const END = 256;
+
+/** Every step has every field, so that the matcher sees one shape. */
+export class Step {
+  next: Step = this;
+  other: Step = this;
+  /** By byte: 0 if no match from this step can start there. */
+  first: Uint8Array;
+  /** By byte: 1 for the ASCII members of `set`. */
+  ascii: Uint8Array;
+  set: CharacterSet = isNever;
+  holds: Anchor = atEnd;
+  folding: Folding = "none";
+  register = 0;
+  from = 0;
+  min = 0;
+  max = 0;
+  /** Whether a loop prefers another round, or whether a look around must match. */
+  wanted = true;
+
+  constructor(
+    readonly id: number,
+    readonly action: Action,
+    public literal: Text,
+    anywhere: Uint8Array,
+  ) {
+    this.first = this.ascii = anywhere;
+  }
+}
+
+function isNever(): boolean {
+  return false;
+}
+
+function either(a: Uint8Array, b: Uint8Array): Uint8Array {
+  return a.map((possible, byte) => possible | b[byte]);
+}
+
+/** The most characters that a node can match. */
+function longest(node: Node): number {
+  switch (node.kind) {
+    case "literal":
+      return node.value.length;
+    case "set":
+      return 1;
+    case "sequence":
+      return node.parts.reduce((sum, part) => sum + longest(part), 0);
+    case "choice":
+      return node.parts.reduce((most, part) => Math.max(most, longest(part)), 0);
+    case "group":
+    case "atomic":
+      return longest(node.body);
+    case "repeat":
+      return Math.min(node.max * longest(node.body), UNBOUNDED);
+    case "reference":
+      return UNBOUNDED;
+    default:
+      return 0;
+  }
+}
+
+/** The set of a node that is one character. */
+function setOf(node: Node): CharacterSet | undefined {
+  if (node.kind === "set") return node.set;
+  if (node.kind !== "literal" || node.value.length !== 1) return undefined;
+  const only = node.value.charCodeAt(0);
+  return (code) => code === only;
+}
+
+export class Program {
+  readonly steps: Step[] = [];
+  readonly start: Step;
+  /** The first ones hold the start and end of each group. */
+  registerCount: number;
+  private readonly noText = text("");
+  /** Anywhere but inside a character. */
+  private readonly anywhere = new Uint8Array(END + 1).fill(1).fill(0, 0x80, 0xc0);
+  private readonly accept = this.step(Action.Accept, {});
+
+  constructor(private readonly syntax: Syntax) {
+    this.registerCount = 2 * (syntax.groupCount + 1);
+    this.start = this.compile(syntax.root, this.accept);
+  }
+
+  private step(action: Action, fields: Partial<Step>): Step {
+    const step = new Step(this.steps.length, action, this.noText, this.anywhere);
+    this.steps.push(step);
+    return Object.assign(step, fields);
+  }
+
+  /** A step that takes no characters. */
+  private before(next: Step, action: Action, fields: Partial<Step> = {}): Step {
+    return this.step(action, { next, first: next.first, ...fields });
+  }
+
+  private fork(next: Step, other: Step): Step {
+    return this.step(Action.Fork, { next, other, first: either(next.first, other.first) });
+  }
+
+  private compile(node: Node, next: Step): Step {
+    switch (node.kind) {
+      case "literal": {
+        const literal = text(node.value);
+        const first = new Uint8Array(END + 1);
+        first[literal.bytes[literal.start]] = 1;
+        return this.step(Action.Literal, { literal, first, next });
+      }
+      case "set":
+        return this.run(node.set, 1, 1, next);
+      case "anchor":
+        return this.before(next, Action.Anchor, { holds: node.holds });
+      case "sequence":
+        return node.parts.reduceRight((rest, part) => this.compile(part, rest), next);
+      case "choice":
+        return node.parts
+          .map((part) => this.compile(part, next))
+          .reduceRight((rest, part) => this.fork(part, rest));
+      case "group": {
+        const from = this.registerCount++;
+        const capture = this.before(next, Action.Capture, { register: 2 * node.group, from });
+        return this.before(this.compile(node.body, capture), Action.Mark, { register: from });
+      }
+      case "reference":
+        if (node.group > this.syntax.groupCount) return this.run(isNever, 1, 1, next);
+        return this.step(Action.Reference, { next, from: 2 * node.group, folding: node.folding });
+      case "atomic": {
+        const other = this.compile(node.body, this.accept);
+        return this.step(Action.Atomic, { next, other, first: other.first });
+      }
+      case "ahead":
+      case "behind":
+        return this.before(next, node.kind === "ahead" ? Action.Ahead : Action.Behind, {
+          other: this.compile(node.body, this.accept),
+          wanted: node.wanted,
+          max: Math.min(longest(node.body), UNBOUNDED),
+        });
+      case "repeat":
+        return this.repeat(node, next);
+    }
+  }
+
+  private run(set: CharacterSet, min: number, max: number, next: Step): Step {
+    const ascii = new Uint8Array(END + 1);
+    for (let code = 0; code < 0x80; code++) ascii[code] = +set(code);
+    const own = ascii.slice().fill(1, 0xc0, END);
+    const first = min > 0 ? own : either(own, next.first);
+    return this.step(Action.Run, { set, ascii, min, max, first, next });
+  }
+
+  private repeat(node: Repeat, next: Step): Step {
+    const { body, min, max, mode } = node;
+    const set = setOf(body);
+    if (set && (min === max || mode === "possessive")) return this.run(set, min, max, next);
+    if (set && mode === "greedy") {
+      return this.run(set, min, max, this.before(next, Action.GiveBack));
+    }
+    if (set && max === UNBOUNDED) {
+      const other = this.run(set, 1, 1, next);
+      const first = either(next.first, other.first);
+      other.next = this.step(Action.Seek, { next, other, first, ascii: other.ascii });
+      return min === 0 ? other.next : this.run(set, min, min, other.next);
+    }
+    if (mode === "possessive") {
+      const greedy: Repeat = { ...node, body: { kind: "atomic", body }, mode: "greedy" };
+      return this.compile({ kind: "atomic", body: greedy }, next);
+    }
+    if (min === 0 && max === 1) {
+      const once = this.compile(body, next);
+      return mode === "greedy" ? this.fork(once, next) : this.fork(next, once);
+    }
+    const register = this.registerCount;
+    this.registerCount += 2;
+    const loop = this.step(Action.Loop, { next, register, min, max, wanted: mode === "greedy" });
+    loop.other = this.before(this.compile(body, loop), Action.StartRound, { register });
+    const first = min > 0 ? loop.other.first : either(loop.other.first, next.first);
+    return this.step(Action.EnterLoop, { next: loop, register, first });
+  }
+}

@@ -45,3 +45,7 @@ export { type Job, job } from "./execute/job.js";
 export type { OutputReport, Printer, Report, RunOptions } from "./execute/options.js";
 export { stage } from "./execute/stage.js";
 export { print, set } from "./execute/steps.js";
+
+export { fileCommand } from "./commands/file-command.js";
+export { shell } from "./commands/shell.js";
+export { link } from "./files/drivers.js";

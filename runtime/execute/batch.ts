@@ -12,6 +12,7 @@ export function batch(...stages: Stage[]): Step {
         for (const stage of stages) await stage.input.check?.(run);
         for (const port of ports) await port.check?.(run);
         await runInOrder(stages, run);
+        for (const port of ports) await port.seal?.(run);
         run.signal?.throwIfAborted();
         for (const port of ports) await port.commit?.(run);
       } finally {

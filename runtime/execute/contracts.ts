@@ -39,7 +39,9 @@ export interface Port<Handle = unknown, Setup = unknown, Result = unknown> {
   connect(setup: Setup, task: Task): Awaitable<Connection<Handle, Result>>;
   /** Called in the driver with each task's result, in order. */
   accept(result: Result, run: Run): Awaitable<void>;
-  /** Called when every stage of the batch has succeeded. */
+  /** Called when every stage of the batch has succeeded, for the work that can still fail. */
+  seal?(run: Run): Awaitable<void>;
+  /** Called when every port of the batch is sealed. */
   commit?(run: Run): Awaitable<void>;
   /** Called when the batch is over, however it ended. */
   cleanUp?(run: Run): Awaitable<void>;

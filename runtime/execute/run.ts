@@ -3,7 +3,7 @@ import { countLinesBefore } from "../files/line-numbers.js";
 import { Locations } from "../files/locations.js";
 import { PageStore } from "../operators/page-store.js";
 import { type Warning, Warnings } from "../warnings.js";
-import type { Engine, Port, Step } from "./contracts.js";
+import type { Engine, Port, Step, Task } from "./contracts.js";
 import { memoryBudget, type OutputReport, type Report, type RunOptions } from "./options.js";
 import { threadCount } from "./options.js";
 import type { Stage } from "./stage.js";
@@ -42,8 +42,8 @@ export class Run {
     this.stages = stagesOf(steps);
     this.threads = threadCount(options.threads);
     this.taskMemory = Math.min(MOST_TASK_MEMORY, memory / 8 / this.threads);
-    this.locations = new Locations(options.cwd ?? process.cwd(), options.mounts ?? {});
     this.settings = new Map(Object.entries(options.settings ?? {}));
+    this.locations = new Locations(options.cwd ?? ".", options.mounts ?? {}, this.settings);
     this.warnings = new Warnings(options.strict ?? false);
     this.signal = options.signal;
     this.seed = options.seed ?? Math.floor(Math.random() * 2 ** 53);
@@ -67,7 +67,7 @@ export class Run {
         throw new PigError(problem, { cause: this.signal.reason });
       }
       const { cause } = locate(error);
-      throw new PigError(await withLineNumber(problemOf(error)), { cause });
+      throw new PigError(await withLineNumber(problemOf(error), this), { cause });
     } finally {
       await this.engine.close();
       this.pages.close();
@@ -78,7 +78,7 @@ export class Run {
 
   private async collectWarnings(into: Warning[]): Promise<void> {
     for (const warning of this.warnings.byKey.values()) {
-      const placed = await withLineNumber(warning);
+      const placed = await withLineNumber(warning, this);
       // Two batches that read one file find the same faults in it.
       if (!into.some((known) => JSON.stringify(known) === JSON.stringify(placed)))
         into.push(placed);
@@ -87,9 +87,8 @@ export class Run {
   }
 
   /** Resolves when the bytes have been written, so that they can be reused. */
-  print(bytes: Uint8Array): Promise<void> {
+  print(bytes: Uint8Array, printer = this.options.stdout ?? process.stdout): Promise<void> {
     return new Promise((resolve, reject) => {
-      const printer = this.options.stdout ?? process.stdout;
       printer.write(bytes, (error) => {
         if (!error) return resolve();
         const closed = (error as NodeJS.ErrnoException).code === "EPIPE";
@@ -115,6 +114,12 @@ export class Run {
     return stage.ports.every((port) => !port.needs || this.isComplete(port.needs));
   }
 
+  /** A task without input, for a port that must write something even if no rows reach it. */
+  idleTask(): Task {
+    const { startTime, settings, pages, warnings, taskMemory: memory } = this;
+    return { id: 0, random: Math.random, startTime, settings, pages, warnings, memory, run: this };
+  }
+
   async execute(stage: Stage): Promise<void> {
     const shares = this.engine.shares(stage.input.size(), stage.prefersFewTasks(this));
     const index = this.stages.indexOf(stage);
@@ -130,10 +135,12 @@ export class Run {
   }
 }
 
-async function withLineNumber<P extends Problem>(problem: P): Promise<P> {
+async function withLineNumber<P extends Problem>(problem: P, { locations }: Run): Promise<P> {
   if (!problem.input) return problem;
   const { file, line } = problem.input;
-  return { ...problem, input: { file, line: line + (await countLinesBefore(problem.input)) } };
+  // If the file can't be read any more, the problem is still worth telling.
+  const before = await countLinesBefore(problem.input, locations).catch(() => undefined);
+  return { ...problem, input: before === undefined ? undefined : { file, line: line + before } };
 }
 
 export function printWarning(warning: Warning): void {

@@ -1,5 +1,8 @@
 import type { Awaitable } from "../execute/contracts.js";
 
+/** What the script has SET. */
+export type Settings = ReadonlyMap<string, string>;
+
 export interface FileEntry {
   /** Absolute, and with its scheme unless it is local. */
   readonly path: string;
@@ -7,6 +10,10 @@ export interface FileEntry {
   /** A stream is a pipe or device: it has no size, and can be read only once. */
   readonly kind: "file" | "folder" | "stream";
   readonly size: number;
+  /** In milliseconds since 1970. */
+  readonly modified: number;
+  /** The permission bits, where there are any. */
+  readonly mode?: number;
 }
 
 export interface ByteInput {
@@ -28,8 +35,11 @@ export interface ByteOutput {
 export interface FileSystem {
   /** Null if there is nothing at the path. */
   stat(path: string): Awaitable<FileEntry | null>;
-  list(folder: string): Awaitable<FileEntry[]>;
-  open(path: string, offset: number): Awaitable<ByteInput>;
+  /** The folder's entries whose names start with the prefix, in any order. */
+  list(folder: string, prefix?: string): Awaitable<FileEntry[]>;
+  /** Reading may go on past `likelyEnd`, which only keeps a server from sending too much. */
+  open(file: FileEntry, offset: number, likelyEnd?: number): Awaitable<ByteInput>;
+  /** Creates a new file in a folder that exists. */
   create(path: string): Awaitable<ByteOutput>;
   /** Also makes its parents. */
   makeFolder(path: string): Awaitable<void>;
@@ -37,4 +47,12 @@ export interface FileSystem {
   rename(from: string, to: string): Awaitable<void>;
   /** Removes a file or a whole folder, if it is there. */
   remove(path: string): Awaitable<void>;
+  setMode?(path: string, mode: number): Awaitable<void>;
+  /** The path without symbolic links. */
+  realPath?(path: string): string;
+  homeFolder?(): string;
+}
+
+export function byName(a: FileEntry, b: FileEntry): number {
+  return a.name < b.name ? -1 : 1;
 }

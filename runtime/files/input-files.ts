@@ -1,18 +1,75 @@
-import { fail } from "../errors.js";
-import type { FileEntry } from "./file-system.js";
-import { fileSystemOf, type Locations } from "./locations.js";
+import type { RunOptions } from "../execute/options.js";
+import { readRange } from "./bytes.js";
+import { byName, type FileEntry } from "./file-system.js";
+import { findMatches, isGlob, splitList } from "./glob.js";
+import { Locations } from "./locations.js";
+import { failAsMissing } from "./missing.js";
+import { childOf, parentOf } from "./paths.js";
 
-/** The files that a LOAD reads, in name order. Names that start with `_` or `.` are skipped. */
-export async function findInputFiles(location: string, locations: Locations): Promise<FileEntry[]> {
-  const path = locations.resolve(location);
-  const entry = await fileSystemOf(path).stat(path);
-  return entry ? filesIn(entry) : fail("missing-input", `the input ${location} doesn't exist`);
+/** What a LOAD reads. */
+export interface InputFiles {
+  /** In the order in which they are read. An empty folder has none. */
+  readonly files: readonly FileEntry[];
+  /** The text of a small file, such as `.pig_schema`, in the first input folder that has one. */
+  readSideFile(name: string): Promise<string | null>;
+  /** The file's bytes as they are stored, from `start` up to `end`. */
+  readRange(file: FileEntry, start: number, end: number): Promise<Buffer>;
 }
 
-async function filesIn(entry: FileEntry): Promise<FileEntry[]> {
+export function isHidden({ name }: FileEntry): boolean {
+  return name.startsWith("_") || name.startsWith(".");
+}
+
+async function filesIn(entry: FileEntry, locations: Locations): Promise<FileEntry[]> {
   if (entry.kind !== "folder") return [entry];
-  const children = await fileSystemOf(entry.path).list(entry.path);
-  const visible = children.filter(({ name }) => !/^[_.]/.test(name));
-  visible.sort((a, b) => (a.name < b.name ? -1 : 1));
-  return (await Promise.all(visible.map(filesIn))).flat();
+  const children = await locations.filesAt(entry.path).list(entry.path);
+  const files = [];
+  for (const child of children.sort(byName)) {
+    if (!isHidden(child)) files.push(await filesIn(child, locations));
+  }
+  return files.flat();
+}
+
+async function findRoots(location: string, locations: Locations): Promise<FileEntry[]> {
+  const roots = [];
+  for (const path of splitList(location)) {
+    const entries = (await findMatches(path, locations)).map(({ entry }) => entry);
+    const visible = isGlob(path) ? entries.filter((entry) => !isHidden(entry)) : entries;
+    // An empty path would be the whole working folder.
+    if (visible.length === 0 || path === "") {
+      const whole = location.includes(",") && (await locations.stat(location));
+      return whole ? [whole] : failAsMissing(path, locations);
+    }
+    roots.push(visible);
+  }
+  return roots.flat();
+}
+
+/** Finds the files of a path, a glob or a comma list of them. Folders are read to any depth. */
+export async function findInputFiles(location: string, locations: Locations): Promise<InputFiles> {
+  const roots = await findRoots(location, locations);
+  const files = [];
+  for (const root of roots) files.push(await filesIn(root, locations));
+  const read: InputFiles["readRange"] = (file, start, end) =>
+    readRange(locations.filesAt(file.path), file, start, end);
+  return {
+    files: files.flat(),
+    readRange: read,
+    async readSideFile(name) {
+      const folders = roots.map(({ kind, path }) => (kind === "folder" ? path : parentOf(path)));
+      for (const folder of new Set(folders)) {
+        const file = await locations.filesAt(folder).stat(childOf(folder, name));
+        if (file?.kind === "file") return (await read(file, 0, file.size)).toString();
+      }
+      return null;
+    },
+  };
+}
+
+/** Looks at an input outside a run, as the compiler does. A missing one is a `PigError`. */
+export function inspectInput(
+  location: string,
+  { cwd = ".", mounts = {}, settings = {} }: Pick<RunOptions, "cwd" | "mounts" | "settings">,
+): Promise<InputFiles> {
+  return findInputFiles(location, new Locations(cwd, mounts, new Map(Object.entries(settings))));
 }

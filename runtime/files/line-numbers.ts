@@ -1,21 +1,18 @@
 import type { InputPlace, RowPosition } from "../errors.js";
-import { fileSystemOf } from "./locations.js";
+import { chunksOf } from "./bytes.js";
+import type { Locations } from "./locations.js";
 
 /** The number of lines before the offset from which a task counted. */
-export async function countLinesBefore(place: InputPlace | RowPosition): Promise<number> {
+export async function countLinesBefore(place: InputPlace | RowPosition, locations: Locations) {
   if (!("offset" in place) || place.offset === 0) return 0;
-  const input = await fileSystemOf(place.file).open(place.file, 0);
-  const buffer = Buffer.allocUnsafe(1 << 18);
+  const files = locations.filesAt(place.file);
+  const file = await files.stat(place.file);
+  if (!file) return 0;
   let [lines, previous] = [0, 0];
-  try {
-    for (let left = place.offset, count = 1; left > 0 && count > 0; left -= count) {
-      count = await input.read(buffer, 0, Math.min(left, buffer.length));
-      for (let i = 0; i < count; previous = buffer[i++]) {
-        if (buffer[i] === 0x0d || (buffer[i] === 0x0a && previous !== 0x0d)) lines++;
-      }
+  for await (const chunk of chunksOf(await files.open(file, 0, place.offset), place.offset)) {
+    for (let i = 0; i < chunk.length; previous = chunk[i++]) {
+      if (chunk[i] === 0x0d || (chunk[i] === 0x0a && previous !== 0x0d)) lines++;
     }
-  } finally {
-    await input.close();
   }
   return lines;
 }

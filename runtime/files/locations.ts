@@ -1,48 +1,61 @@
 import { fail } from "../errors.js";
-import type { FileSystem } from "./file-system.js";
-import { localFiles } from "./local.js";
+import { fileSystemOf } from "./drivers.js";
+import type { FileEntry, FileSystem, Settings } from "./file-system.js";
+import { childOf, localPaths, serverOf } from "./paths.js";
 
-const paths = /* @__PURE__ */ process.getBuiltinModule("node:path");
-
-/** Turns the paths that a script writes into absolute ones. */
+/** Turns the paths that a script writes into resolved ones, and finds their file systems. */
 export class Locations {
+  readonly startFolder: string;
   private readonly mounts: [prefix: string, folder: string][];
+  /** Where `cd` has led, as the script wrote it, so that mounts apply to relative paths too. */
+  private current = "";
 
   constructor(
-    public workingFolder: string,
+    cwd: string,
     mounts: Readonly<Record<string, string>>,
+    readonly settings: Settings,
   ) {
+    this.startFolder = localPaths.resolve(cwd);
     this.mounts = Object.entries(mounts)
       .map(([prefix, folder]): [string, string] => [
         prefix.replace(/\/+$/, ""),
-        paths.resolve(workingFolder, folder),
+        localPaths.resolve(cwd, folder),
       ])
       .sort(([a], [b]) => b.length - a.length);
   }
 
-  resolve(path: string): string {
+  /** A path as the script would write it without its `cd` commands. */
+  inFull(path: string): string {
+    const isAbsolute = /^\w+:\//.test(path) || localPaths.isAbsolute(path);
+    return isAbsolute ? path : this.current + path;
+  }
+
+  changeFolder(path: string): void {
+    this.current = this.inFull(path).replace(/\/?$/, "/");
+  }
+
+  resolve(written: string): string {
+    const path = this.inFull(written);
     const mount = this.mounts.find(([prefix]) => `${path}/`.startsWith(`${prefix}/`));
     if (mount) {
       const [prefix, folder] = mount;
-      const inside = paths.normalize(`./${path.slice(prefix.length)}`);
-      if (inside.split(paths.sep)[0] === "..") {
+      const inside = localPaths.normalize(`./${path.slice(prefix.length)}`);
+      if (inside.split(localPaths.sep)[0] === "..") {
         fail("outside-mount", `${path} leads out of the folder that is mounted at ${prefix}`);
       }
-      return paths.resolve(folder, inside);
+      return localPaths.resolve(folder, inside);
     }
-    const [url] = /^\w{2,}:\/\/[^/]+/.exec(path) ?? [];
-    if (url) {
-      fail(
-        "unknown-file-system",
-        `can't reach ${path}`,
-        `use a local folder: --mount ${url}=FOLDER`,
-      );
-    }
-    return paths.resolve(this.workingFolder, path.replace(/^file:(\/\/)?/, ""));
+    const server = serverOf(path);
+    if (server) return childOf(server, path.slice(server.length));
+    return localPaths.resolve(this.startFolder, path.replace(/^file:(\/\/)?/, ""));
   }
-}
 
-/** The file system that a resolved path is in. */
-export function fileSystemOf(_path: string): FileSystem {
-  return localFiles;
+  filesAt(resolved: string): FileSystem {
+    return fileSystemOf(resolved, this.settings);
+  }
+
+  async stat(written: string): Promise<FileEntry | null> {
+    const path = this.resolve(written);
+    return this.filesAt(path).stat(path);
+  }
 }

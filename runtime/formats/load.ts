@@ -1,14 +1,19 @@
 import { locate, onBehalfOf } from "../errors.js";
-import type { Input } from "../execute/contracts.js";
+import type { Input, Task } from "../execute/contracts.js";
 import { ranges, sumOf } from "../execute/shares.js";
+import { chunksOf, inputOf, readRange } from "../files/bytes.js";
+import { codecOfName, decompressed } from "../files/codecs/codec.js";
+import { fileSystemOf } from "../files/drivers.js";
 import type { FileEntry } from "../files/file-system.js";
 import { findInputFiles } from "../files/input-files.js";
-import { fileSystemOf } from "../files/locations.js";
+import { claimStream, openStream } from "../files/streams.js";
 import type { Schema } from "../values/value.js";
 import type { FilePart, Loader, Source } from "./format.js";
 
 /** Opening a file costs about as much as reading this many bytes. */
 const COST_OF_A_FILE = 16 * 1024;
+/** A compressed byte is about this many bytes' work. */
+const COST_OF_COMPRESSION = 8;
 
 export interface LoadOptions {
   readonly alias: string;
@@ -19,10 +24,17 @@ export interface LoadOptions {
   readonly statement: string;
 }
 
-const weightOf = (file: FileEntry) => file.size + COST_OF_A_FILE;
+function codecOf(file: FileEntry, loader: Loader) {
+  return loader.binary ? null : codecOfName(file.name);
+}
+
+function weigh(file: FileEntry, loader: Loader): number {
+  return file.size * (codecOf(file, loader) ? COST_OF_COMPRESSION : 1) + COST_OF_A_FILE;
+}
 
 /** Lays the files end to end and cuts them by the shares. One that can't be cut stays whole. */
-function cut(files: readonly FileEntry[], shares: readonly number[], splittable: boolean) {
+function cut(files: readonly FileEntry[], shares: readonly number[], loader: Loader) {
+  const weightOf = (file: FileEntry) => weigh(file, loader);
   let [index, fileStart] = [0, 0];
   const splits = ranges(sumOf(files, weightOf), shares).map(([from, to]) => {
     const parts: FilePart[] = [];
@@ -30,7 +42,7 @@ function cut(files: readonly FileEntry[], shares: readonly number[], splittable:
       const file = files[index];
       const start = Math.max(0, from - fileStart);
       const end = to - fileStart;
-      if (!splittable || end >= file.size) {
+      if (!loader.splittable || codecOf(file, loader) || end >= file.size) {
         parts.push({ file, start, end: Infinity });
       } else {
         parts.push({ file, start, end });
@@ -42,20 +54,40 @@ function cut(files: readonly FileEntry[], shares: readonly number[], splittable:
   return splits.filter((parts) => parts.length > 0);
 }
 
-export function load({ path, using, schema, statement }: LoadOptions): Input<Source> {
-  let files: FileEntry[] = [];
+async function open({ file, start, end }: FilePart, loader: Loader, task: Task) {
+  const stored = await (file.kind === "stream"
+    ? openStream(file, task.run?.signal)
+    : fileSystemOf(file.path, task.settings).open(file, start, end));
+  const codec = codecOf(file, loader);
+  return codec ? inputOf(decompressed(codec, file, chunksOf(stored))) : stored;
+}
+
+export function load({ path, using, schema: declared, statement }: LoadOptions): Input<Source> {
+  const schema = declared ?? null;
+  let files: readonly FileEntry[] = [];
+  let size = 0;
   const input: Input<Source, FilePart[]> = {
-    async check(run) {
-      files = await onBehalfOf(statement, () => findInputFiles(path, run.locations));
-    },
-    size: () => sumOf(files, weightOf),
-    split: (shares) => cut(files, shares, using.splittable),
+    check: (run) =>
+      onBehalfOf(statement, async () => {
+        const found = await findInputFiles(path, run.locations);
+        files = found.files;
+        size = sumOf(files, (file) => weigh(file, using));
+        for (const file of files) if (file.kind === "stream") claimStream(file, run);
+        await using.check?.({ ...found, schema, statement, run });
+      }),
+    size: () => size,
+    // A stage's only task runs in the driver's thread, which is the one that has standard input.
+    split: (shares) =>
+      cut(files, files.some(({ kind }) => kind === "stream") ? [1] : shares, using),
     async *read(parts, task) {
       try {
         for (const part of parts) {
-          const bytes = await fileSystemOf(part.file.path).open(part.file.path, part.start);
+          const { file } = part;
+          const range = (start: number, end: number) =>
+            readRange(fileSystemOf(file.path, task.settings), file, start, end);
+          const bytes = await open(part, using, task);
           try {
-            yield* using.read(bytes, { ...part, schema: schema ?? null, statement, task });
+            yield* using.read(bytes, { ...part, schema, statement, task, readRange: range });
           } finally {
             await bytes.close();
           }

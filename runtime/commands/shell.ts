@@ -1,0 +1,32 @@
+import { fail, onBehalfOf, quote } from "../errors.js";
+import type { Step } from "../execute/contracts.js";
+import type { Run } from "../execute/run.js";
+import { serverOf } from "../files/paths.js";
+
+async function runShell(command: string, values: string[], run: Run): Promise<void> {
+  const folder = run.locations.resolve("");
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  const child = spawn("sh", ["-c", command, "sh", ...values], {
+    cwd: serverOf(folder) ? run.locations.startFolder : folder,
+    stdio: ["ignore", "pipe", "inherit"],
+    signal: run.signal,
+  });
+  const ended = new Promise<string | null>((resolve) => {
+    child.on("error", (error) => {
+      child.stdout.destroy();
+      resolve(`couldn't start: ${error.message}`);
+    });
+    child.on("close", (status, signal) => {
+      if (signal) resolve(`was ended by ${signal}`);
+      else resolve(status === 0 ? null : `failed with status ${status}`);
+    });
+  });
+  for await (const bytes of child.stdout) await run.print(bytes as Buffer);
+  const failure = await ended;
+  if (failure) fail("command-failed", `the command ${quote(command)} ${failure}`);
+}
+
+/** The `sh` command. The values reach the shell as `$1`, `$2` and so on, and never as its code. */
+export function shell(statement: string, command: string, ...values: string[]): Step {
+  return { perform: (run) => onBehalfOf(statement, () => runShell(command, values, run)) };
+}

@@ -1,0 +1,84 @@
+import { fail, messageOf, PigError, systemCode } from "../../errors.js";
+import type { Chunks } from "../bytes.js";
+import { linked } from "../drivers.js";
+import type { ByteOutput, FileEntry, Settings } from "../file-system.js";
+import { gzip } from "./gzip.js";
+
+export interface Codec {
+  /** Throws if the bytes are damaged or stop short. */
+  decompress(stored: Chunks, file: FileEntry): Chunks;
+  /** Makes a whole stream of one block. In each format, streams one after another are one file. */
+  compress?(block: Buffer): Uint8Array;
+}
+
+/** A codec is known by its files' extension. */
+export type CodecName = "gz" | "bz2" | "zst" | "snappy" | "deflate";
+
+/** The most that bzip2 sorts at once. The other codecs look back less far than this. */
+const BLOCK_BYTES = 880_000;
+
+export function codecOfName(path: string): CodecName | null {
+  const [, extension] = /\.(gz|bz2?|zst|snappy|deflate)$/.exec(path) ?? [];
+  return extension === "bz" ? "bz2" : ((extension as CodecName | undefined) ?? null);
+}
+
+/** The codec that a STORE uses: that of Pig's properties, else that of the folder's name. */
+export function codecOfOutput(path: string, settings: Settings): CodecName | null {
+  if (settings.get("output.compression.enabled") !== "true") return codecOfName(path);
+  const className = settings.get("output.compression.codec") ?? "";
+  const byClass = { Gzip: "gz", BZip2: "bz2", ZStandard: "zst" } as const;
+  const known = Object.entries(byClass).find(([name]) => className.endsWith(`${name}Codec`));
+  if (known) return known[1];
+  return fail(
+    "unknown-codec",
+    `output.compression.codec is '${className}', which pigc can't write`,
+    "use GzipCodec, BZip2Codec or ZStandardCodec of org.apache.hadoop.io.compress",
+  );
+}
+
+async function loadCodec(name: CodecName, path: string): Promise<Codec> {
+  if (name === "gz") return gzip;
+  if (name in linked.codecs) return linked.codecs[name]();
+  return fail(
+    "unknown-codec",
+    `${path} needs the .${name} codec, which this module was compiled without`,
+    "end a folder's path with / in the script, so that it isn't taken for a plain file",
+  );
+}
+
+export async function* decompressed(name: CodecName, file: FileEntry, stored: Chunks): Chunks {
+  try {
+    yield* (await loadCodec(name, file.path)).decompress(stored, file);
+  } catch (error) {
+    if (error instanceof PigError || systemCode(error)) throw error;
+    fail("corrupt-input", `${file.path} isn't a whole .${name} file: ${messageOf(error)}`);
+  }
+}
+
+/** Gives what turns an output into a compressed one. */
+export async function compressor(name: CodecName, path: string) {
+  const codec = await loadCodec(name, path);
+  const compress = codec.compress?.bind(codec);
+  if (!compress) fail("unknown-codec", `pigc reads .${name} files, but can't write ${path}`);
+  return (output: ByteOutput): ByteOutput => {
+    let pending: Buffer[] = [];
+    let size = 0;
+    const emit = (block: Buffer) => output.write(Buffer.from(compress(block)));
+    return {
+      write(bytes) {
+        pending.push(Buffer.from(bytes));
+        for (size += bytes.length; size > BLOCK_BYTES; size -= BLOCK_BYTES) {
+          const all = Buffer.concat(pending);
+          emit(all.subarray(0, BLOCK_BYTES));
+          pending = [all.subarray(BLOCK_BYTES)];
+        }
+      },
+      drain: () => output.drain?.(),
+      close() {
+        emit(Buffer.concat(pending));
+        return output.close();
+      },
+      abandon: () => output.abandon(),
+    };
+  };
+}

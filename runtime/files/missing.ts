@@ -1,0 +1,31 @@
+import { distance } from "fastest-levenshtein";
+import { fail } from "../errors.js";
+import { isGlob } from "./glob.js";
+import type { Locations } from "./locations.js";
+
+/** The path with each missing name replaced by a near one, if that leads to something. */
+async function nearestPath(path: string, locations: Locations): Promise<string | undefined> {
+  if (await locations.stat(path)) return path;
+  const [, above, name] = /^(.*\/)?([^/]+)\/*$/s.exec(path) ?? [];
+  const folder = name && (above ? await nearestPath(above, locations) : "./");
+  const parent = folder && (await locations.stat(folder));
+  if (!parent || parent.kind !== "folder") return undefined;
+  const wanted = name.trim().toLowerCase();
+  let [best, fewestEdits] = ["", 1 + Math.min(4, Math.floor(wanted.length / 3))];
+  for (const child of await locations.filesAt(parent.path).list(parent.path)) {
+    const edits = distance(wanted, child.name.toLowerCase());
+    if (edits < fewestEdits) [best, fewestEdits] = [child.name, edits];
+  }
+  return best ? (above ? folder.replace(/\/?$/, "/") : "") + best : undefined;
+}
+
+export async function failAsMissing(path: string, locations: Locations): Promise<never> {
+  const resolved = locations.resolve(path);
+  const nearest = isGlob(path) ? undefined : await nearestPath(path, locations).catch(() => "");
+  const place = resolved === path ? undefined : `it was looked for at ${resolved}`;
+  return fail(
+    "missing-input",
+    isGlob(path) ? `no file matches '${path}'` : `'${path}' doesn't exist`,
+    nearest ? `did you mean '${nearest}'?` : place,
+  );
+}

@@ -2,10 +2,21 @@ import type { FormatDeclaration, FunctionDeclaration, FunctionFamily } from "./d
 import { FORMATS } from "./formats/index.js";
 import { AGGREGATES } from "./functions/aggregates.js";
 import { CONSTRUCTORS } from "./functions/constructors.js";
+import { DATETIMES, PIGGYBANK_DATES } from "./functions/datetime.js";
+import { MATH, PIGGYBANK_NUMBERS } from "./functions/math.js";
 import { REGEX } from "./functions/regex.js";
 import { TEXT_BASICS } from "./functions/text-basics.js";
 
-export const FAMILIES: readonly FunctionFamily[] = [AGGREGATES, TEXT_BASICS, REGEX, CONSTRUCTORS];
+export const FAMILIES: readonly FunctionFamily[] = [
+  AGGREGATES,
+  TEXT_BASICS,
+  REGEX,
+  CONSTRUCTORS,
+  DATETIMES,
+  PIGGYBANK_DATES,
+  MATH,
+  PIGGYBANK_NUMBERS,
+];
 
 export const BUILTIN_PACKAGE = "org.apache.pig.builtin";
 

@@ -1,3 +1,5 @@
+export * from "./datetime/index.js";
+export * from "./math/index.js";
 export * from "./operators.js";
 export * from "./text-basics.js";
 export * from "./regex/index.js";

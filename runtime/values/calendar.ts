@@ -14,6 +14,16 @@ export interface CivilDate {
   readonly day: number;
 }
 
+/** The day in which a moment falls. */
+export function dayOf(millis: number): number {
+  return Math.floor(millis / MILLIS_PER_DAY);
+}
+
+/** The milliseconds since the start of that day. */
+export function timeOfDay(millis: number): number {
+  return (millis - dayOf(millis) * MILLIS_PER_DAY) | 0;
+}
+
 export function daysInMonth(year: number, month: number): number {
   if (month !== 2) return 30 + ((month + (month >> 3)) & 1);
   return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
@@ -47,4 +57,32 @@ export function civilFromDays(days: number): CivilDate {
     month,
     day: dayOfYear - daysBeforeMonth(monthFromMarch) + 1,
   };
+}
+
+export function daysInYear(year: number): number {
+  return 337 + daysInMonth(year, 2);
+}
+
+/** From 1 for Monday. */
+export function dayOfWeek(days: number): number {
+  return (((days % 7) + 10) % 7) + 1;
+}
+
+/** The Monday of a year's first ISO week, which is the week of 4 January. */
+export function firstMonday(weekYear: number): number {
+  const fourth = daysFromCivil(weekYear, 1, 4);
+  return fourth - dayOfWeek(fourth) + 1;
+}
+
+export function weeksInYear(weekYear: number): number {
+  return (firstMonday(weekYear + 1) - firstMonday(weekYear)) / 7;
+}
+
+/** An ISO week belongs to the year of its Thursday. */
+export function weekYearOf(days: number): number {
+  return civilFromDays(days - dayOfWeek(days) + 4).year;
+}
+
+export function weekOf(days: number): number {
+  return (((days - firstMonday(weekYearOf(days))) / 7) | 0) + 1;
 }

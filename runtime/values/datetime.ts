@@ -1,15 +1,20 @@
 import type { ByteWriter } from "./byte-writer.js";
 import {
   civilFromDays,
+  dayOf,
   daysFromCivil,
   daysInMonth,
+  daysInYear,
+  firstMonday,
   MILLIS_PER_DAY,
   MILLIS_PER_HOUR,
   MILLIS_PER_MINUTE,
+  timeOfDay,
+  weeksInYear,
 } from "./calendar.js";
 import { printLong } from "./print-numbers.js";
 import type { Text } from "./text.js";
-import { defaultZone, fixedZone, UTC, type Zone } from "./zone.js";
+import { defaultZone, fixedZone, type Zone } from "./zone.js";
 
 /** An instant, and the zone in which its fields are read. */
 export class DateTime {
@@ -31,6 +36,13 @@ export class DateTime {
 
 /** Prints at least `width` digits, after a minus if there is one. */
 export function printPadded(out: ByteWriter, value: number, width: number): void {
+  if (width === 2 && value >= 0 && value < 100) {
+    const tens = (value / 10) | 0;
+    out.reserve(2);
+    out.view.setUint16(out.length, 0x3030 | (tens << 8) | (value - tens * 10));
+    out.length += 2;
+    return;
+  }
   if (value < 0) out.appendString("-");
   const magnitude = Math.abs(value);
   for (let limit = 10; width > 1; width--, limit *= 10) if (magnitude < limit) out.byte(0x30);
@@ -44,10 +56,10 @@ function printField(out: ByteWriter, before: string, value: number, width = 2): 
 
 /** Prints `2021-03-04T05:06:07.089+05:30`. */
 export function printDateTime(out: ByteWriter, value: DateTime): void {
-  const { offset, local } = value;
-  const days = Math.floor(local / MILLIS_PER_DAY);
-  const time = (local - days * MILLIS_PER_DAY) | 0;
-  const { year, month, day } = civilFromDays(days);
+  const { offset } = value;
+  const local = value.millis + offset;
+  const time = timeOfDay(local);
+  const { year, month, day } = civilFromDays(dayOf(local));
   printPadded(out, year, 4);
   printField(out, "-", month);
   printField(out, "-", day);
@@ -56,17 +68,31 @@ export function printDateTime(out: ByteWriter, value: DateTime): void {
   printField(out, ":", ((time / 1000) | 0) % 60);
   printField(out, ".", time % 1000, 3);
   if (offset === 0) return out.appendString("Z");
-  const seconds = Math.abs(offset) / 1000;
-  printField(out, offset < 0 ? "-" : "+", (seconds / 3600) | 0);
-  printField(out, ":", ((seconds / 60) | 0) % 60);
-  if (seconds % 60 !== 0) printField(out, ":", seconds % 60);
+  printOffset(out, offset, ":");
+  if (offset % MILLIS_PER_MINUTE !== 0) printField(out, ":", (Math.abs(offset) / 1000) % 60);
 }
 
-/** Reads ISO 8601 as Joda-Time's lenient parser does. A part that is missing or wrong gives NaN. */
-class IsoReader {
+/** Prints the hours and minutes of an offset, after its sign. */
+export function printOffset(out: ByteWriter, offset: number, separator: string): void {
+  const minutes = (Math.abs(offset) / MILLIS_PER_MINUTE) | 0;
+  printField(out, offset < 0 ? "-" : "+", (minutes / 60) | 0);
+  out.appendString(separator);
+  printPadded(out, minutes % 60, 2);
+}
+
+export const LAST_YEAR = 292_278_993;
+
+/** Reads the parts of a date as Joda-Time does. A part that is missing or wrong gives NaN. */
+export class DateReader {
   bytes: Uint8Array = Buffer.alloc(0);
   at = 0;
   end = 0;
+
+  start(text: Text): void {
+    this.bytes = text.bytes;
+    this.at = text.start;
+    this.end = text.end;
+  }
 
   skips(character: string): boolean {
     const found = this.at < this.end && this.bytes[this.at] === character.charCodeAt(0);
@@ -82,27 +108,46 @@ class IsoReader {
   }
 
   number(mostDigits: number, lowest: number, highest: number): number {
-    const count = this.digitsAhead(mostDigits);
+    const { bytes, at: first } = this;
+    const last = Math.min(this.end, first + mostDigits);
+    let at = first;
     let value = 0;
-    for (let i = 0; i < count; i++) value = value * 10 + this.bytes[this.at++] - 0x30;
-    return count > 0 && value >= lowest && value <= highest ? value : NaN;
+    for (; at < last; at++) {
+      const digit = bytes[at] - 0x30;
+      if (digit >>> 0 > 9) break;
+      value = value * 10 + digit;
+    }
+    this.at = at;
+    return at > first && value >= lowest && value <= highest ? value : NaN;
   }
 
+  year(mostDigits: number): number {
+    const negative = !this.skips("+") && this.skips("-");
+    const year = this.number(mostDigits, 0, LAST_YEAR);
+    return negative ? 0 - year : year;
+  }
+
+  /** The digits after a point, as a share of `unit`. */
+  fraction(mostDigits: number, unit: number): number {
+    const first = this.at;
+    let share = this.number(Math.min(mostDigits, 9), 0, Infinity) * unit;
+    for (let at = first; at < this.at; at++) share = Math.floor(share / 10);
+    if (mostDigits > 9) this.at += this.digitsAhead(mostDigits - 9);
+    return share;
+  }
+
+  /** An ISO 8601 date, in days since 1970. */
   days(): number {
-    const sign = !this.skips("+") && this.skips("-") ? -1 : 1;
-    const year = sign * this.number(9, 0, 292_278_993);
+    const year = this.year(9);
     if (Number.isNaN(year)) return NaN;
-    const first = daysFromCivil(year, 1, 1);
-    if (!this.skips("-")) return first;
+    if (!this.skips("-")) return daysFromCivil(year, 1, 1);
     if (this.skips("W")) {
-      const monday = (y: number) => {
-        const fourth = daysFromCivil(y, 1, 4);
-        return fourth - ((((fourth + 3) % 7) + 7) % 7);
-      };
-      const week = this.number(2, 1, (monday(year + 1) - monday(year)) / 7);
-      return monday(year) + (week - 1) * 7 + (this.skips("-") ? this.number(1, 1, 7) - 1 : 0);
+      const monday = firstMonday(year) + (this.number(2, 1, weeksInYear(year)) - 1) * 7;
+      return monday + (this.skips("-") ? this.number(1, 1, 7) - 1 : 0);
     }
-    if (this.digitsAhead(3) === 3) return first + this.number(3, 1, 337 + daysInMonth(year, 2)) - 1;
+    if (this.digitsAhead(3) === 3) {
+      return daysFromCivil(year, 1, 1) + this.number(3, 1, daysInYear(year)) - 1;
+    }
     const month = this.number(2, 1, 12);
     const day = this.skips("-") ? this.number(2, 1, daysInMonth(year, month)) : 1;
     return Number.isNaN(month) ? NaN : daysFromCivil(year, month, day);
@@ -113,42 +158,41 @@ class IsoReader {
     let unit = MILLIS_PER_HOUR;
     let time = this.number(2, 0, 23) * unit;
     while (unit > 1000 && this.skips(":")) time += this.number(2, 0, 59) * (unit /= 60);
-    if (!this.skips(".") && !this.skips(",")) return time;
-    const digits = this.digitsAhead(9);
-    time += Math.floor((this.number(9, 0, Infinity) * unit) / 10 ** digits);
-    this.at += this.digitsAhead(9);
-    return time;
+    return this.skips(".") || this.skips(",") ? time + this.fraction(18, unit) : time;
   }
 
-  /** Undefined if there is no offset, and null if it is wrong. */
-  zone(): Zone | null | undefined {
-    if (this.skips("Z") || this.skips("z")) return UTC;
-    const sign = this.skips("+") ? 1 : this.skips("-") ? -1 : 0;
-    if (sign === 0) return undefined;
+  /** `Z`, or hours with a sign, and perhaps minutes and seconds. */
+  offset(): number {
+    const negative = this.skips("-");
+    if (!negative && !this.skips("+")) return this.skips("Z") || this.skips("z") ? 0 : NaN;
     let offset = this.digitsAhead(2) === 2 ? this.number(2, 0, 23) * MILLIS_PER_HOUR : NaN;
-    for (let unit = MILLIS_PER_MINUTE; unit >= 1000 && this.at < this.end; unit /= 60) {
+    for (let unit = MILLIS_PER_MINUTE; unit >= 1000; unit /= 60) {
+      const { at } = this;
       this.skips(":");
-      offset += this.digitsAhead(2) === 2 ? this.number(2, 0, 59) * unit : NaN;
+      if (this.digitsAhead(2) === 2) offset += this.number(2, 0, 59) * unit;
+      else this.at = at;
     }
-    return Number.isNaN(offset) ? null : fixedZone(sign * offset);
+    return negative ? 0 - offset : offset;
   }
 }
 
-const iso = /* @__PURE__ */ new IsoReader();
+const iso = /* @__PURE__ */ new DateReader();
 
 /** Reads ISO 8601. Trailing parts may be left out, and a space may stand for the T. */
 export function parseDateTime(text: Text, zoneIfNone?: Zone): DateTime | null {
-  iso.bytes = text.bytes;
-  iso.at = text.start;
-  iso.end = text.end;
+  iso.start(text);
   let local = iso.days() * MILLIS_PER_DAY;
-  let zone: Zone | null | undefined;
+  let zone = zoneIfNone;
   if (iso.skips("T") || iso.skips("t") || (iso.at === text.start + 10 && iso.skips(" "))) {
     local += iso.time();
-    zone = iso.zone();
+    if (iso.at < text.end) {
+      const offset = iso.offset();
+      if (Number.isNaN(offset)) return null;
+      zone = fixedZone(offset);
+    }
   }
-  if (zone === null || iso.at < text.end || Number.isNaN(local)) return null;
-  zone ??= zoneIfNone ?? defaultZone();
+  if (iso.at < text.end || Number.isNaN(local)) return null;
+  zone ??= defaultZone();
   const millis = zone.instantOf(local);
   return millis === null ? null : new DateTime(millis, zone);
 }

@@ -15,7 +15,7 @@ export class Decimal {
 
   /** The digits, without sign or point. */
   get digits(): string {
-    return magnitude(this.unscaled).toString();
+    return absoluteBigInteger(this.unscaled).toString();
   }
 
   withScale(scale: number, rounding: Rounding): Decimal {
@@ -65,7 +65,7 @@ export function decimal(literal: string): Decimal {
   return decimalFromString(literal) ?? fail("bad-number", `${literal} is not a bigdecimal`);
 }
 
-function magnitude(value: bigint): bigint {
+export function absoluteBigInteger(value: bigint): bigint {
   return value < 0n ? -value : value;
 }
 
@@ -83,17 +83,23 @@ function scaledQuotient(a: bigint, b: bigint, shift: number, rounding: Rounding)
   const quotient = a / b;
   if (quotient * b === a) return quotient;
   const negative = a < 0n !== b < 0n;
-  const half = compareOrdered(magnitude(a % b) * 2n, magnitude(b));
-  const awayFromZero = {
-    up: true,
-    down: false,
-    ceiling: !negative,
-    floor: negative,
-    "half-up": half >= 0,
-    "half-down": half > 0,
-    "half-even": half > 0 || (half === 0 && quotient % 2n !== 0n),
-  }[rounding];
-  return awayFromZero ? quotient + (negative ? -1n : 1n) : quotient;
+  const half = compareOrdered(absoluteBigInteger(a % b) * 2n, absoluteBigInteger(b));
+  const away = roundsAway(rounding, negative, half, quotient % 2n !== 0n);
+  return away ? quotient + (negative ? -1n : 1n) : quotient;
+}
+
+/** Whether dropping a remainder moves away from zero. `half` is how it compares with one half. */
+export function roundsAway(mode: Rounding, negative: boolean, half: number, odd: boolean): boolean {
+  switch (mode) {
+    case "half-even":
+      return half > 0 || (half === 0 && odd);
+    case "half-up":
+      return half >= 0;
+    case "half-down":
+      return half > 0;
+    default:
+      return mode === "up" || mode === (negative ? "floor" : "ceiling");
+  }
 }
 
 export function addDecimals(a: Decimal, b: Decimal): Decimal {
@@ -104,6 +110,10 @@ export function addDecimals(a: Decimal, b: Decimal): Decimal {
 
 export function negateDecimal(value: Decimal): Decimal {
   return new Decimal(-value.unscaled, value.scale);
+}
+
+export function absoluteDecimal(value: Decimal): Decimal {
+  return new Decimal(absoluteBigInteger(value.unscaled), value.scale);
 }
 
 export function subtractDecimals(a: Decimal, b: Decimal): Decimal {

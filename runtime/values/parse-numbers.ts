@@ -9,7 +9,7 @@ const ZERO = 0x30;
 
 /** A double holds this many digits exactly, so dividing them by a power of ten rounds only once. */
 const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = [
+export const POWERS_OF_TEN = [
   1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
 ];
 

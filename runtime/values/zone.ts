@@ -1,4 +1,4 @@
-import { MILLIS_PER_DAY } from "./calendar.js";
+import { dayOf, MILLIS_PER_DAY } from "./calendar.js";
 
 /** The range of JavaScript's Date, and so of Node's zone data. */
 const LAST_INSTANT = 8.64e15;
@@ -23,7 +23,7 @@ export class Zone {
 
   offsetAt(instant: number): number {
     if (!this.lookUp) return this.fixedOffset;
-    const day = Math.floor(instant / MILLIS_PER_DAY);
+    const day = dayOf(instant);
     let offsets = this.days.get(day);
     if (!offsets) this.days.set(day, (offsets = offsetsOfDay(day, this.lookUp)));
     return instant < offsets.change ? offsets.before : offsets.after;
@@ -36,6 +36,11 @@ export class Zone {
     if (early + this.offsetAt(early) === local) return early;
     const late = local - this.offsetAt(local + MILLIS_PER_DAY);
     return late + this.offsetAt(late) === local ? late : null;
+  }
+
+  /** The same, but a skipped time moves on by the length of the gap. */
+  lenientInstantOf(local: number): number {
+    return this.instantOf(local) ?? local - this.offsetAt(local - MILLIS_PER_DAY);
   }
 }
 
@@ -86,9 +91,13 @@ let chosen: Zone | undefined;
 
 /** The zone of times that don't name one: the host's, unless the script has SET another. */
 export function defaultZone(): Zone {
+  return chosen ?? (host ??= hostZone());
+}
+
+function hostZone(): Zone {
   // Starting Intl takes about 20 ms, which a host that says it is in UTC needn't pay.
-  const name = () => new Intl.DateTimeFormat().resolvedOptions().timeZone;
-  return chosen ?? (host ??= process.env.TZ === "UTC" ? UTC : (namedZone(name()) ?? UTC));
+  if (process.env.TZ === "UTC") return UTC;
+  return namedZone(new Intl.DateTimeFormat().resolvedOptions().timeZone) ?? UTC;
 }
 
 /** A zone as scripts spell it: `+05:30` or a name. Null if it is neither. */

@@ -1,0 +1,3 @@
+// The Java packages that scripts name functions by.
+export const PIGGYBANK = "org.apache.pig.piggybank.evaluation";
+export const DATAFU = "datafu.pig";

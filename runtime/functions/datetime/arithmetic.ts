@@ -1,0 +1,124 @@
+// Adding to datetimes, measuring between them and cutting them back, by Joda-Time's rules.
+import { fail, quote } from "../../errors.js";
+import {
+  civilFromDays,
+  dayOf,
+  dayOfWeek,
+  daysFromCivil,
+  daysInMonth,
+  MILLIS_PER_DAY,
+  MILLIS_PER_HOUR,
+  MILLIS_PER_MINUTE,
+  timeOfDay,
+} from "../../values/calendar.js";
+import { DateTime } from "../../values/datetime.js";
+import { doubleToLong, type Long } from "../../values/long.js";
+import type { Zone } from "../../values/zone.js";
+import { remembering } from "../text/remembering.js";
+
+/** An ISO 8601 duration. How long its calendar parts are depends on when they start. */
+export interface Duration {
+  readonly years: number;
+  readonly months: number;
+  readonly weeks: number;
+  readonly days: number;
+  readonly millis: number;
+}
+
+export function durationFromString(spelling: string): Duration {
+  const part = (letter: string) => `(?:([+-]?\\d{1,10})${letter})?`;
+  const time = `T(?=.)${part("H")}${part("M")}(?:([+-]?\\d{1,10})(?:[.,](\\d*))?S)?`;
+  const date = [..."YMWD"].map(part).join("");
+  const match =
+    new RegExp(`^P${date}(?:${time})?$`, "i").exec(spelling) ??
+    fail(
+      "bad-duration",
+      `${quote(spelling)} is not an ISO 8601 duration`,
+      "a day is 'P1D', and an hour and a half is 'PT1H30M'",
+    );
+  const [, years = 0, months = 0, weeks = 0, days = 0, hours = 0, minutes = 0, ...rest] = match;
+  const [seconds = "0", fraction = ""] = rest;
+  const millis = Number(seconds + fraction.padEnd(3, "0").slice(0, 3));
+  return {
+    years: +years,
+    months: +months,
+    weeks: +weeks,
+    days: +days,
+    millis: +hours * MILLIS_PER_HOUR + +minutes * MILLIS_PER_MINUTE + millis,
+  };
+}
+
+export const duration = /* @__PURE__ */ remembering(durationFromString);
+
+/** A day that the new month lacks becomes its last day. */
+function addMonths(millis: number, zone: Zone, months: number): number {
+  if (months === 0) return millis;
+  const days = dayOf(millis + zone.offsetAt(millis));
+  const from = civilFromDays(days);
+  const years = Math.floor((from.month - 1 + months) / 12);
+  const [year, month] = [from.year + years, from.month + months - years * 12];
+  const day = Math.min(from.day, daysInMonth(year, month));
+  return addDays(millis, zone, daysFromCivil(year, month, day) - days);
+}
+
+/** Keeps the time of day, even if the clocks change. */
+function addDays(millis: number, zone: Zone, days: number): number {
+  if (days === 0) return millis;
+  return zone.lenientInstantOf(millis + zone.offsetAt(millis) + days * MILLIS_PER_DAY);
+}
+
+export function addDuration({ millis, zone }: DateTime, span: Duration, times = 1): DateTime {
+  millis = addMonths(millis, zone, times * span.years * 12);
+  millis = addMonths(millis, zone, times * span.months);
+  millis = addDays(millis, zone, times * span.weeks * 7);
+  millis = addDays(millis, zone, times * span.days);
+  return new DateTime(millis + times * span.millis, zone);
+}
+
+export function subtractDuration(value: DateTime, span: Duration): DateTime {
+  return addDuration(value, span, -1);
+}
+
+/** Whole units of so many milliseconds. */
+export function unitsOfTimeBetween(end: DateTime, start: DateTime, unit: number): Long {
+  return doubleToLong((end.millis - start.millis) / unit);
+}
+
+function localIn(zone: Zone, { millis }: DateTime): number {
+  return millis + zone.offsetAt(millis);
+}
+
+/** Whole days by the clocks of the start's zone. */
+export function calendarDaysBetween(end: DateTime, start: DateTime): Long {
+  return doubleToLong((localIn(start.zone, end) - start.local) / MILLIS_PER_DAY);
+}
+
+function wholeMonths(later: number, earlier: number): number {
+  if (later < earlier) return 0 - wholeMonths(earlier, later);
+  const to = civilFromDays(dayOf(later));
+  const from = civilFromDays(dayOf(earlier));
+  const dueDay = Math.min(from.day, daysInMonth(to.year, to.month));
+  const unfinished = (to.day - dueDay || timeOfDay(later) - timeOfDay(earlier)) < 0;
+  return (to.year - from.year) * 12 + to.month - from.month - +unfinished;
+}
+
+export function monthsBetween(end: DateTime, start: DateTime): number {
+  return wholeMonths(localIn(start.zone, end), start.local);
+}
+
+export function yearsBetween(end: DateTime, start: DateTime): number {
+  return (monthsBetween(end, start) / 12) | 0;
+}
+
+/** The start of the calendar period, or of the span of so many milliseconds, that a value is in. */
+export function startOf(value: DateTime, period: "year" | "month" | "week" | number): DateTime {
+  const { millis, local, zone } = value;
+  if (typeof period === "number" && period < MILLIS_PER_DAY) {
+    return new DateTime(millis - (timeOfDay(local) % period), zone);
+  }
+  let days = dayOf(local);
+  if (period === "week") days -= dayOfWeek(days) - 1;
+  if (period === "month") days -= civilFromDays(days).day - 1;
+  if (period === "year") days = daysFromCivil(civilFromDays(days).year, 1, 1);
+  return new DateTime(zone.lenientInstantOf(days * MILLIS_PER_DAY), zone);
+}

@@ -1,0 +1,218 @@
+// Making datetimes: from numbers, from ISO 8601 and from text that follows a pattern.
+import { fail, quote } from "../../errors.js";
+import { running } from "../../running.js";
+import {
+  dayOfWeek,
+  daysFromCivil,
+  daysInMonth,
+  daysInYear,
+  firstMonday,
+  MILLIS_PER_DAY,
+  weeksInYear,
+} from "../../values/calendar.js";
+import { unconvertible } from "../../values/cast-text.js";
+import { DateReader, DateTime, parseDateTime } from "../../values/datetime.js";
+import type { Long } from "../../values/long.js";
+import type { Text } from "../../values/text.js";
+import { defaultZone, fixedZone, type Zone, zoneFromString } from "../../values/zone.js";
+import { remembering } from "../text/remembering.js";
+import type { DatePattern, Element } from "./pattern.js";
+
+export function dateFromMillis(millis: Long): DateTime {
+  return new DateTime(Number(millis), defaultZone());
+}
+
+export function currentTime(): DateTime {
+  return dateFromMillis(running.task.startTime);
+}
+
+export function dateFromIso(text: Text): DateTime {
+  return (
+    parseDateTime(text) ??
+    fail(
+      "bad-datetime",
+      `${quote(text.toString())} is not an ISO 8601 datetime`,
+      "other forms need a pattern, as in ToDate(text, 'dd/MM/yyyy')",
+    )
+  );
+}
+
+export const timeZone = /* @__PURE__ */ remembering(
+  (spelling) =>
+    zoneFromString(spelling) ??
+    fail(
+      "unknown-zone",
+      `there is no time zone named ${quote(spelling)}`,
+      "use a name such as 'Europe/Oslo' or an offset such as '+05:30'",
+    ),
+);
+
+/** Joda-Time reads only the abbreviations that it holds to be unambiguous. */
+const ABBREVIATED_ZONES: Readonly<Record<string, string | undefined>> = {
+  UT: "UTC",
+  UTC: "UTC",
+  GMT: "UTC",
+  EST: "America/New_York",
+  EDT: "America/New_York",
+  CST: "America/Chicago",
+  CDT: "America/Chicago",
+  MST: "America/Denver",
+  MDT: "America/Denver",
+  PST: "America/Los_Angeles",
+  PDT: "America/Los_Angeles",
+};
+
+function lowerCase(byte: number): number {
+  return (byte - 0x41) >>> 0 < 26 ? byte | 0x20 : byte;
+}
+
+/** A two-digit year is the one from 80 years ago to 19 years from now. */
+let earliestShortYear: number | undefined;
+
+class PatternReader extends DateReader {
+  /** The zone that the text names, if it does. */
+  zone: Zone | null = null;
+
+  /** Leaves each element's value in the element. False if the text doesn't fit. */
+  read(text: Text, { prefix, elements }: DatePattern): boolean {
+    this.start(text);
+    this.zone = null;
+    if (!this.skipsText(prefix)) return false;
+    for (let i = 0; i < elements.length; i++) {
+      const element = elements[i];
+      const value = this.value(element);
+      if (Number.isNaN(value) || !this.skipsText(element.suffix)) return false;
+      element.value = value | 0;
+    }
+    return this.at === this.end;
+  }
+
+  private value(element: Element): number {
+    const { digits, field } = element;
+    switch (element.form) {
+      case "number":
+        return this.number(digits, field.lowest, field.highest);
+      case "year":
+        return this.year(digits);
+      case "word":
+        return this.word(element) + field.lowest;
+      case "offset":
+        return this.offset();
+      case "fraction":
+        return this.fraction(digits, 1000);
+      case "short year":
+        return this.shortYear(digits);
+      case "zone id":
+        return this.namedZone(/^[A-Za-z][\w/]*(?:-[A-Za-z]\w*|(?<=GMT)[+-]\d+)*/, (id) => id);
+      case "zone name":
+        return this.namedZone(/^[A-Z]{2,3}/, (name) => ABBREVIATED_ZONES[name]);
+    }
+  }
+
+  /** Letter case doesn't count. */
+  private skipsText({ bytes: wanted, start, end }: Text): boolean {
+    const { bytes } = this;
+    let { at } = this;
+    if (at + end - start > this.end) return false;
+    for (let i = start; i < end; i++, at++) {
+      if (bytes[at] !== wanted[i] && lowerCase(bytes[at]) !== lowerCase(wanted[i])) return false;
+    }
+    this.at = at;
+    return true;
+  }
+
+  /** The position of a word in its list. Either form is read, whichever the pattern has. */
+  private word({ shortWords, longWords }: Element): number {
+    const { at } = this;
+    const initial = this.bytes[at] & ~0x20;
+    for (let i = 0; i < shortWords.length; i++) {
+      const word = shortWords[i];
+      if (word.bytes[0] !== initial) continue;
+      if (this.skipsText(longWords[i]) || this.skipsText(word)) return i;
+    }
+    return NaN;
+  }
+
+  private shortYear(digits: number): number {
+    const isShort = this.digitsAhead(Math.min(digits, 3)) === 2;
+    const year = this.year(digits);
+    const earliest = (earliestShortYear ??= new Date().getFullYear() - 80);
+    return isShort ? earliest + ((year + 100 - (earliest % 100)) % 100) : year;
+  }
+
+  private namedZone(shape: RegExp, idOf: (name: string) => string | undefined): number {
+    const rest = String.fromCharCode(...this.bytes.subarray(this.at, this.end).subarray(0, 64));
+    const name = shape.exec(rest)?.[0] ?? "";
+    const id = idOf(name);
+    this.zone = id ? zoneFromString(id) : null;
+    this.at += name.length;
+    return this.zone ? 0 : NaN;
+  }
+}
+
+const reader = /* @__PURE__ */ new PatternReader();
+
+/** The day that was read, or NaN if the calendar has no such day. */
+function daysRead(parts: DatePattern["parts"]): number {
+  const { era, week, month, dayOfYear, day, weekday } = parts;
+  // Without a year Joda-Time takes 2000, so that 29 February can be read, but 1970 for a bare time.
+  let year = parts.year?.value ?? ((month ?? day ?? dayOfYear ?? week ?? weekday) ? 2000 : 1970);
+  if (era?.value === 0) year = 1 - year;
+  let days: number;
+  if (day || (month && !week)) {
+    const [monthOfYear, dayOfMonth] = [month?.value ?? 1, day?.value ?? 1];
+    if (dayOfMonth > daysInMonth(year, monthOfYear)) return NaN;
+    days = daysFromCivil(year, monthOfYear, dayOfMonth);
+  } else if (dayOfYear) {
+    if (dayOfYear.value > daysInYear(year)) return NaN;
+    days = daysFromCivil(year, 1, dayOfYear.value);
+  } else if (week ?? parts.weekYear) {
+    if (week && week.value > weeksInYear(year)) return NaN;
+    days = firstMonday(year) + ((week?.value ?? 1) - 1) * 7;
+  } else {
+    days = daysFromCivil(year, 1, 1);
+  }
+  return weekday ? days + weekday.value - dayOfWeek(days) : days;
+}
+
+function timeRead(parts: DatePattern["parts"]): number {
+  const { hour, halfDay, hourOfHalfDay, minute, second, millisecond } = parts;
+  const hours = hour
+    ? hour.value % 24
+    : (halfDay?.value ?? 0) * 12 + ((hourOfHalfDay?.value ?? 0) % 12);
+  const seconds = (hours * 60 + (minute?.value ?? 0)) * 60 + (second?.value ?? 0);
+  return seconds * 1000 + (millisecond?.value ?? 0);
+}
+
+/** The instant that a text names, or NaN. `zone` is for a text that has no offset or zone. */
+function readInstant(text: Text, pattern: DatePattern, zone: Zone): number {
+  if (!reader.read(text, pattern)) return NaN;
+  const { parts } = pattern;
+  const local = daysRead(parts) * MILLIS_PER_DAY + timeRead(parts);
+  if (parts.offset) return local - parts.offset.value;
+  return Number.isNaN(local) ? NaN : ((reader.zone ?? zone).instantOf(local) ?? NaN);
+}
+
+export function readDate(text: Text, pattern: DatePattern, zone?: Zone): DateTime {
+  const usualZone = zone ?? defaultZone();
+  const millis = readInstant(text, pattern, usualZone);
+  if (Number.isNaN(millis)) fail("bad-datetime", describeMisfit(text, pattern));
+  return new DateTime(millis, zone ?? reader.zone ?? usualZone);
+}
+
+function describeMisfit(text: Text, pattern: DatePattern): string {
+  const shown = quote(text.toString());
+  if (!reader.read(text, pattern)) {
+    return `${shown} doesn't fit the datetime pattern ${quote(pattern.spelling)}`;
+  }
+  if (Number.isNaN(daysRead(pattern.parts))) return `${shown} is a day that the calendar lacks`;
+  return `${shown} is a time that was skipped when the clocks went forward`;
+}
+
+/** Piggybank's way, which keeps an offset that it reads and gives null for a misfit. */
+export function readDateOrNull(text: Text, pattern: DatePattern): DateTime | null {
+  const millis = readInstant(text, pattern, defaultZone());
+  if (Number.isNaN(millis)) return unconvertible(text, "datetime");
+  const { offset } = pattern.parts;
+  return new DateTime(millis, offset ? fixedZone(offset.value) : (reader.zone ?? defaultZone()));
+}

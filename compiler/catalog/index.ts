@@ -5,17 +5,22 @@ import { CONSTRUCTORS } from "./functions/constructors.js";
 import { DATETIMES, PIGGYBANK_DATES } from "./functions/datetime.js";
 import { MATH, PIGGYBANK_NUMBERS } from "./functions/math.js";
 import { REGEX } from "./functions/regex.js";
+import { TEXT } from "./functions/text.js";
 import { TEXT_BASICS } from "./functions/text-basics.js";
+import { HASHES_AND_JSON, PIGGYBANK_TEXT } from "./functions/text-libraries.js";
 
 export const FAMILIES: readonly FunctionFamily[] = [
   AGGREGATES,
   TEXT_BASICS,
+  TEXT,
   REGEX,
   CONSTRUCTORS,
   DATETIMES,
   PIGGYBANK_DATES,
   MATH,
   PIGGYBANK_NUMBERS,
+  PIGGYBANK_TEXT,
+  HASHES_AND_JSON,
 ];
 
 export const BUILTIN_PACKAGE = "org.apache.pig.builtin";

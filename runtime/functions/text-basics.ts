@@ -1,13 +1,6 @@
 import { text as textOf } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
-import {
-  characterLength,
-  find,
-  movableText,
-  offsetOfUnit,
-  Text,
-  unitsBetween,
-} from "../values/text.js";
+import { characterLength, find, movableText, Text, unitsBetween } from "../values/text.js";
 import type { Bag, PigMap, Tuple, Untyped } from "../values/value.js";
 
 export function textSize(text: Text): number {
@@ -28,11 +21,6 @@ export function tupleSize(tuple: Tuple): number {
 
 export function mapSize(map: PigMap): number {
   return map.size;
-}
-
-export function indexOf(text: Text, part: Text, from = 0): number {
-  const found = find(text, part, from <= 0 ? text.start : offsetOfUnit(text, from));
-  return found < 0 ? -1 : unitsBetween(text, text.start, found);
 }
 
 /** The characters that TOKENIZE splits at. */

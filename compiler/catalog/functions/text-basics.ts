@@ -33,15 +33,6 @@ export const TEXT_BASICS: FunctionFamily = {
       ],
     },
     {
-      name: "INDEXOF",
-      summary:
-        "The position of the first occurrence of a text, from 0 or from a given position, or -1.",
-      overloads: [
-        { parameters: [t.chararray, t.chararray], returns: t.int, runtime: "indexOf" },
-        { parameters: [t.chararray, t.chararray, t.int], returns: t.int, runtime: "indexOf" },
-      ],
-    },
-    {
       name: "TOKENIZE",
       summary:
         'Splits text into a bag of words, at any of the given characters. The default ones are space, `"`, `,`, `(`, `)` and `*`.',

@@ -216,3 +216,10 @@ export function readDateOrNull(text: Text, pattern: DatePattern): DateTime | nul
   const { offset } = pattern.parts;
   return new DateTime(millis, offset ? fixedZone(offset.value) : (reader.zone ?? defaultZone()));
 }
+
+/** As Java's SimpleDateFormat reads, which ignores whatever follows the date. */
+export function readLeadingDate(text: Text, pattern: DatePattern, zone: Zone): DateTime | null {
+  let millis = readInstant(text, pattern, zone);
+  if (reader.at < text.end) millis = readInstant(text.slice(text.start, reader.at), pattern, zone);
+  return Number.isNaN(millis) ? unconvertible(text, "datetime") : new DateTime(millis, zone);
+}

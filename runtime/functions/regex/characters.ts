@@ -1,5 +1,5 @@
 // The sets of characters that Java's patterns can name.
-import { lowerCharacter, upperCharacter } from "../text/letter-case.js";
+import { caseless, upperCharacter } from "../text/letter-case.js";
 
 export type CharacterSet = (code: number) => boolean;
 
@@ -14,9 +14,12 @@ export function union(sets: readonly CharacterSet[]): CharacterSet {
   return sets.length === 1 ? sets[0] : (code) => sets.some((set) => set(code));
 }
 
+function folds(code: number, folding: Folding): boolean {
+  return folding === "unicode" || (folding === "ascii" && code < 0x80);
+}
+
 export function folded(code: number, folding: Folding): number {
-  const folds = folding === "unicode" || (folding === "ascii" && code < 0x80);
-  return folds ? lowerCharacter(upperCharacter(code)) : code;
+  return folds(code, folding) ? caseless(code) : code;
 }
 
 export function range(low: number, high: number, folding: Folding): CharacterSet {
@@ -26,9 +29,7 @@ export function range(low: number, high: number, folding: Folding): CharacterSet
   }
   const has = (code: number) => code >= low && code <= high;
   return (code) =>
-    has(code) ||
-    ((folding === "unicode" || (folding === "ascii" && code < 0x80)) &&
-      (has(upperCharacter(code)) || has(folded(code, folding))));
+    has(code) || (folds(code, folding) && (has(upperCharacter(code)) || has(caseless(code))));
 }
 
 /** The set that JavaScript writes as `[members]`, which brings Unicode's tables with it. */

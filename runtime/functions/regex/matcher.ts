@@ -1,7 +1,8 @@
 // Matches by backtracking, as Java does, but over UTF-8 bytes. JavaScript's own expressions would
 // need a string for each row, and disagree with Java on groups in loops and on back references.
-import { characterLength, sameBytes, type Text } from "../../values/text.js";
+import { characterLength, type Text } from "../../values/text.js";
 import { codePointAt, previousCharacter } from "../text/code-points.js";
+import { occursAt } from "../text/search.js";
 import { folded } from "./characters.js";
 import { Action, END, Program, type Step } from "./program.js";
 import type { Syntax } from "./syntax.js";
@@ -88,7 +89,7 @@ export class Pattern {
       let { next } = step;
       switch (step.action) {
         case Action.Literal:
-          at = afterLiteral(text, at, step.literal);
+          at = occursAt(text, step.literal, at) ? at + step.literal.byteLength : NONE;
           break;
         case Action.Run:
           floor = at = afterExactly(step, bytes, at, end);
@@ -201,13 +202,6 @@ function push(trail: number[], top: number, what: number, first: number, second:
   trail[top + 1] = first;
   trail[top + 2] = second;
   return top + 3;
-}
-
-function afterLiteral(text: Text, at: number, literal: Text): number {
-  const length = literal.end - literal.start;
-  const found =
-    at + length <= text.end && sameBytes(text.view, at, literal.view, literal.start, length);
-  return found ? at + length : NONE;
 }
 
 function afterExactly(step: Step, bytes: Buffer, at: number, end: number): number {

@@ -1,8 +1,10 @@
 import { PigError, quote } from "../../errors.js";
 import { warn } from "../../running.js";
-import { buildText, type ByteWriter } from "../../values/byte-writer.js";
+import { buildText, type ByteWriter, text as textOf } from "../../values/byte-writer.js";
 import type { Text } from "../../values/text.js";
-import { type Pattern, warnOf } from "./pattern.js";
+import type { PigMap } from "../../values/value.js";
+import { trim } from "../text/edit.js";
+import { type Pattern, patternOrProblem, warnOf } from "./pattern.js";
 
 const DOLLAR = 0x24;
 const BACKSLASH = 0x5c;
@@ -24,6 +26,16 @@ export function replace(
   } while (pattern.findNext(text));
   out.appendPart(text, copied, text.end);
   return out.take();
+}
+
+/** Applies a map's entries in its order, each to the result of the one before. */
+export function replaceEach(text: Text, replacements: PigMap<Text | null> | null): Text | null {
+  if (replacements === null || trim(text).byteLength === 0) return text;
+  let result: Text | null = text;
+  for (const [source, replacement] of replacements) {
+    result &&= replace(result, patternOrProblem(textOf(source)), replacement);
+  }
+  return result;
 }
 
 function badReplacement(replacement: Text): null {

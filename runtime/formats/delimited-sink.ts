@@ -3,29 +3,41 @@ import type { Long } from "../values/long.js";
 import { printDouble, printLong } from "../values/print-numbers.js";
 import type { Text } from "../values/text.js";
 import type { Type, Value } from "../values/value.js";
-import type { Sink } from "./format.js";
+import type { Writing } from "./format.js";
 import { LF } from "./line-scanner.js";
+import { type BufferedSink, FLUSH_BYTES, reportSeparator } from "./part-writer.js";
+import { countSeparators } from "./simd.js";
 
-const FLUSH_BYTES = 240 * 1024;
+const FLUSH_ROWS = 8192;
 
 /** Prints rows as lines. Each field is followed by the delimiter, and a row's end takes that back. */
-export class DelimitedSink implements Sink {
+export class DelimitedSink implements BufferedSink {
   rows = 0;
   private readonly out = new ByteWriter(FLUSH_BYTES + 4096);
   private rowStart = 0;
+  /** The rows and fields since the last flush. */
+  private heldRows = 0;
+  private fields = 0;
+  /** After each of those rows, the length of the output and the number of fields. */
+  private readonly rowEnds = new Int32Array(2 * FLUSH_ROWS);
 
   constructor(
     private readonly delimiter: number,
-    /** Whether rows stand in round brackets, as DUMP prints them. */
-    private readonly bracketed: boolean,
+    /** The STORE, or null for DUMP, which prints rows in round brackets. */
+    private readonly writing: Writing | null,
     private readonly passOn: (bytes: Buffer) => void,
   ) {
     this.startRow();
   }
 
   private startRow(): void {
-    if (this.bracketed) this.out.byte(0x28);
+    if (this.writing === null) this.out.byte(0x28);
     this.rowStart = this.out.length;
+  }
+
+  private endField(): void {
+    this.out.byte(this.delimiter);
+    this.fields++;
   }
 
   int(value: number | null): void {
@@ -34,40 +46,63 @@ export class DelimitedSink implements Sink {
 
   long(value: Long | null): void {
     if (value !== null) printLong(this.out, value);
-    this.out.byte(this.delimiter);
+    this.endField();
   }
 
   double(value: number | null): void {
     if (value !== null) printDouble(this.out, value);
-    this.out.byte(this.delimiter);
+    this.endField();
   }
 
   text(value: Text | null): void {
     if (value !== null) this.out.append(value);
-    this.out.byte(this.delimiter);
+    this.endField();
   }
 
   value(value: Value, type: Type): void {
     if (value !== null) type.print(this.out, value);
-    this.out.byte(this.delimiter);
+    this.endField();
   }
 
   endRow(): void {
     const { out } = this;
     if (out.length > this.rowStart) out.length--;
-    if (this.bracketed) out.byte(0x29);
+    else this.fields++;
+    if (this.writing === null) out.byte(0x29);
     out.byte(LF);
     this.rows++;
+    this.rowEnds[2 * this.heldRows] = out.length;
+    this.rowEnds[2 * this.heldRows + 1] = this.fields;
     this.startRow();
-    if (out.length >= FLUSH_BYTES) this.flush();
+    if (++this.heldRows === FLUSH_ROWS || out.length >= FLUSH_BYTES) this.flush();
   }
 
   /** Passes on the rows so far. No row may be unfinished. */
   flush(): void {
-    const { out } = this;
-    if (this.bracketed) out.length--;
+    const { out, writing } = this;
+    if (writing === null) out.length--;
+    else if (countSeparators(out.written(), this.delimiter) !== this.fields)
+      this.findSeparators(writing);
     if (out.length > 0) this.passOn(out.written());
-    out.length = 0;
+    out.length = this.heldRows = this.fields = 0;
     this.startRow();
+  }
+
+  /** Finds the rows that have more delimiters and line ends than fields. */
+  private findSeparators(writing: Writing): void {
+    const { bytes } = this.out;
+    const { rowEnds, delimiter, heldRows } = this;
+    for (let row = 0, at = 0, fields = 0; row < heldRows; row++) {
+      const [start, end] = [at, rowEnds[2 * row]];
+      for (; at < end; at++)
+        fields += +(bytes[at] === delimiter || bytes[at] === LF || bytes[at] === 0x0d);
+      if (fields === rowEnds[2 * row + 1]) continue;
+      fields = rowEnds[2 * row + 1];
+      reportSeparator(
+        writing,
+        () => bytes.toString(undefined, start, end - 1),
+        this.rows - heldRows + row + 1,
+      );
+    }
   }
 }

@@ -1,4 +1,4 @@
-import { type Problem, quote, type RowPosition } from "../errors.js";
+import type { RowPosition } from "../errors.js";
 import { wellFormed } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
 import { plainDecimal, plainInteger } from "../values/parse-numbers.js";
@@ -6,7 +6,8 @@ import { double, int, long } from "../values/scalar-types.js";
 import { Text } from "../values/text.js";
 import type { LooseTuple, Type, Value } from "../values/value.js";
 import type { Reading, Source } from "./format.js";
-import { CR, LF, type LineScanner } from "./line-scanner.js";
+import { InputFaults } from "./input-faults.js";
+import { CR, LF, type LineScanner, QUOTE } from "./line-scanner.js";
 
 /** The fields of scanned lines. Field n of a line lies between the marks `first + n` and the next. */
 export class DelimitedSource implements Source {
@@ -18,14 +19,19 @@ export class DelimitedSource implements Source {
   private first = 0;
   private last = 0;
   private validUtf8 = true;
+  private hasQuotes = false;
   /** One view for each column, moved from row to row. */
   private views: Text[] = [];
   /** The number of fields that a line should have, or 0 if any will do. */
   private readonly width: number;
+  /** The width of the lines that need no closer look, of which a suspect block has none. */
+  private cleanWidth = 0;
+  private readonly faults: InputFaults;
 
   constructor(
     private readonly scanner: LineScanner,
-    private readonly reading: Reading,
+    reading: Reading,
+    private readonly delimiter: number,
     /** Whole lines have no nulls: a blank one is an empty text. */
     private readonly wholeLines: boolean,
   ) {
@@ -33,6 +39,7 @@ export class DelimitedSource implements Source {
     this.marks = scanner.marks;
     this.lineEnds = scanner.lineEnds;
     this.width = wholeLines ? 0 : (reading.schema?.length ?? 0);
+    this.faults = new InputFaults(scanner, reading, delimiter);
   }
 
   /** Goes to the start of the scanner's new block. */
@@ -45,6 +52,9 @@ export class DelimitedSource implements Source {
     this.lineCount = scanner.lineCount;
     this.line = this.last = 0;
     this.validUtf8 = scanner.isUtf8();
+    this.hasQuotes = this.delimiter !== LF && scanner.has(QUOTE);
+    this.cleanWidth = this.validUtf8 && !this.hasQuotes ? this.width : 0;
+    this.faults.checkHead(0);
     return this;
   }
 
@@ -54,33 +64,26 @@ export class DelimitedSource implements Source {
     this.first = this.last;
     this.last = this.lineEnds[line];
     this.line = line + 1;
-    if (this.last - this.first !== this.width || this.bytes[this.marks[this.first]] === CR) {
+    if (this.last - this.first !== this.cleanWidth || this.bytes[this.marks[this.first]] === CR) {
       this.unusualLine();
     }
     return true;
   }
 
   private unusualLine(): void {
-    const before = this.marks[this.first];
-    if (this.bytes[before] === CR && this.bytes[before + 1] === LF) this.first++;
-    const fields = this.last - this.first;
-    if (this.width === 0 || fields === this.width) return;
-    const short = fields < this.width;
-    this.warn(short ? "short-row" : "long-row", "", () => ({
-      message: `a line has ${fields} of the schema's ${this.width} fields, and was ${short ? "padded with nulls" : "cut"}`,
-    }));
+    const { bytes, marks, line, faults } = this;
+    const before = marks[this.first];
+    if (bytes[before] === CR && bytes[before + 1] === LF) this.first++;
+    const { first, last } = this;
+    const start = marks[first] + 1;
+    if (!this.validUtf8) faults.checkEncoding(line, start, marks[last]);
+    const fits = this.width === 0 || last - first === this.width;
+    if (this.hasQuotes) faults.checkQuotes(line, first, last, fits);
+    if (!fits) faults.wrongWidth(line, start, marks[last], last - first);
   }
 
   position(): RowPosition {
-    const { firstOffset, linesBefore } = this.scanner;
-    return { file: this.reading.file.path, offset: firstOffset, line: linesBefore + this.line };
-  }
-
-  private warn(code: string, subject: string, describe: () => Pick<Problem, "message" | "hint">) {
-    const { statement, task } = this.reading;
-    const key = `${code} ${subject} ${statement}`;
-    if (task.warnings.repeats(key)) return;
-    task.warnings.add(key, { code, ...describe(), statement, input: this.position() });
+    return this.faults.position(this.line);
   }
 
   int(column: number): number | null {
@@ -131,15 +134,8 @@ export class DelimitedSource implements Source {
     const field = this.bytearray(column);
     if (field === null) return null;
     const value = type.parse(field);
-    if (value === null && field.byteLength > 0) this.warnOfBadValue(column, field, type);
+    if (value === null) this.faults.badValue(this.line, column, field, type);
     return value;
-  }
-
-  private warnOfBadValue(column: number, field: Text, { kind }: Type): void {
-    const name = this.reading.schema?.[column]?.[0] ?? `$${column}`;
-    this.warn("bad-value", name, () => ({
-      message: `${quote(field.toString())} in \`${name}\` doesn't convert to ${kind}, so it became null`,
-    }));
   }
 
   row(): LooseTuple {

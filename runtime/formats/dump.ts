@@ -28,7 +28,7 @@ export function dump(alias: string): Port<Sink> {
     setUp: () => started++,
     connect(turn, { pages, run }) {
       const blocks: Stored[] = [];
-      const handle = new DelimitedSink(0x2c, true, (bytes) => blocks.push(pages.put(bytes)));
+      const handle = new DelimitedSink(0x2c, null, (bytes) => blocks.push(pages.put(bytes)));
       return {
         handle,
         async drain() {

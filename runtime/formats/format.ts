@@ -46,8 +46,10 @@ export interface Reading extends FilePart {
   /** The LOAD, as `file.pig:line`. */
   readonly statement: string;
   readonly task: Task;
+  /** The columns that are used, if the loader's declaration asks for them. */
+  readonly columns?: readonly number[];
   /** Any bytes of the file as it is stored, from `start` up to `end`. */
-  readRange(start: number, end: number): Promise<Buffer>;
+  readonly readRange: (start: number, end: number) => Promise<Buffer>;
 }
 
 /** A LOAD whose files have been found, and not yet read. */
@@ -86,6 +88,8 @@ export interface Writing {
   readonly task: Task;
   /** Counts the STORE's tasks from 0, in the order of their rows. */
   readonly part: number;
+  /** Where the task's part file will be, for messages. */
+  readonly partPath: string;
   /** Whether the bytes follow an earlier task's in one stream, so that they need no header. */
   readonly continues: boolean;
   /** Creates one of this task's files. */

@@ -1,5 +1,16 @@
+export { avroStorage } from "./avro/storage.js";
+export { binStorage } from "./bin-storage.js";
+export { csvExcelStorage, csvLoader } from "./csv/storage.js";
 export { dump } from "./dump.js";
+export { fixedWidthLoader, fixedWidthStorer } from "./fixed-width.js";
 export type { Loader, Sink, Source, Storer } from "./format.js";
+export { elephantBirdJsonLoader } from "./json/elephant-bird.js";
+export { jsonLoader, jsonStorage } from "./json/storage.js";
 export { load } from "./load.js";
+export { multiStorage } from "./multi-storage.js";
+export { parquetLoader, parquetStorer } from "./parquet/storage.js";
+export { pigStorageWith } from "./pig-storage-options.js";
 export { pigStorage, textLoader } from "./pig-storage.js";
+export { combinedLogLoader, commonLogLoader, myRegExLoader } from "./regex-loaders.js";
 export { store } from "./store.js";
+export { xmlLoader } from "./xml-loader.js";

@@ -3,36 +3,26 @@ import { fail } from "../errors.js";
 import type { ByteInput } from "../files/file-system.js";
 import { viewOf } from "../values/text.js";
 import type { FilePart } from "./format.js";
-import { SCAN_KERNEL } from "./scan-kernel.js";
+import { refuseIfNotText } from "./not-text.js";
+import { newKernel } from "./simd.js";
 
 export const LF = 0x0a;
 export const CR = 0x0d;
+export const QUOTE = 0x22;
 
 /** A block and its marks stay in the second-level cache. */
 const BLOCK_BYTES = 256 * 1024;
-const LONGEST_LINE = 256 * 2 ** 20;
+export const LONGEST_LINE = 256 * 2 ** 20;
 /** Room before and after each region, for the kernel and for loops that work a word at a time. */
 const MARGIN = 128;
 
-interface Kernel {
-  readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): void };
-  scan(start: number, end: number, delimiter: number, marks: number, lines: number): number;
-}
-
-// Node has WebAssembly, but TypeScript declares it only along with the DOM.
-declare const WebAssembly: {
-  Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object) => { exports: Kernel };
-};
-
-let compiled: object | undefined;
 const idle: LineScanner[] = [];
 
 /** Reads whole lines a block at a time, and lists where their fields end. */
 export class LineScanner {
   bytes: Buffer = Buffer.alloc(0);
   view = viewOf(this.bytes);
-  /** The offset of each delimiter and line end, after that of the byte before the block. */
+  /** The offset of each delimiter, quote and line end, after that of the byte before the block. */
   marks = new Int32Array(0);
   /** For each line, the index of the mark that ends it. */
   lineEnds = new Int32Array(0);
@@ -44,19 +34,17 @@ export class LineScanner {
   firstOffset = 0;
   linesBefore = 0;
   private capacity = 0;
-  private readonly kernel: Kernel;
+  private readonly kernel = newKernel();
 
   private constructor() {
-    compiled ??= new WebAssembly.Module(Buffer.from(SCAN_KERNEL, "base64"));
-    this.kernel = new WebAssembly.Instance(compiled).exports;
     this.resize(BLOCK_BYTES);
   }
 
   /** Yields the scanner once for each block of a file's part. LF as the delimiter means none. */
-  static async *read(input: ByteInput, part: FilePart, delimiter: number) {
+  static async *read(input: ByteInput, part: FilePart, delimiter: number, quote = delimiter) {
     const scanner = idle.pop() ?? new LineScanner();
     try {
-      yield* scanner.blocks(input, part, delimiter);
+      yield* scanner.blocks(input, part, delimiter, quote);
     } finally {
       if (scanner.capacity === BLOCK_BYTES) idle.push(scanner);
     }
@@ -64,6 +52,10 @@ export class LineScanner {
 
   isUtf8(): boolean {
     return isUtf8(this.bytes.subarray(this.start, this.end));
+  }
+
+  has(byte: number): boolean {
+    return this.bytes.subarray(this.start, this.end).includes(byte);
   }
 
   private resize(capacity: number): void {
@@ -85,7 +77,12 @@ export class LineScanner {
     return -1;
   }
 
-  private async *blocks(input: ByteInput, part: FilePart, delimiter: number): AsyncGenerator<this> {
+  private async *blocks(
+    input: ByteInput,
+    part: FilePart,
+    delimiter: number,
+    quote: number,
+  ): AsyncGenerator<this> {
     // A line belongs to the part that has the byte before it, so a later part skips its first line.
     let skipping = part.start > 0;
     let afterReturn = false;
@@ -114,12 +111,13 @@ export class LineScanner {
         this.firstOffset = offset + start - MARGIN;
       }
       if (afterReturn && start < end && bytes[start] === LF) start++;
+      if (atFileStart) refuseIfNotText(bytes.subarray(start, filled), part.file.path);
       if (atFileStart && end - start >= 3 && bytes.readUIntBE(start, 3) === 0xefbbbf) start += 3;
       if (count === 0 && end > start) bytes[end++] = LF;
       afterReturn = bytes[end - 1] === CR;
       skipping = atFileStart = false;
       if (end > start) {
-        this.scan(start, end, delimiter);
+        this.scan(start, end, delimiter, quote);
         yield this;
         this.linesBefore += this.lineCount;
       }
@@ -136,11 +134,18 @@ export class LineScanner {
     this.resize(Math.min(this.capacity * 4, LONGEST_LINE + MARGIN));
   }
 
-  private scan(start: number, end: number, delimiter: number): void {
+  private scan(start: number, end: number, delimiter: number, quote: number): void {
     const { marks, lineEnds } = this;
     this.start = start;
     this.end = end;
     marks[0] = start - 1;
-    this.lineCount = this.kernel.scan(start, end, delimiter, marks.byteOffset, lineEnds.byteOffset);
+    this.lineCount = this.kernel.scan(
+      start,
+      end,
+      delimiter,
+      quote,
+      marks.byteOffset,
+      lineEnds.byteOffset,
+    );
   }
 }

@@ -20,6 +20,8 @@ export interface LoadOptions {
   readonly path: string;
   readonly using: Loader;
   readonly schema?: Schema;
+  /** The columns that are used, for a loader that can leave the others unread. */
+  readonly columns?: readonly number[];
   /** As `file.pig:line`. */
   readonly statement: string;
 }
@@ -62,7 +64,13 @@ async function open({ file, start, end }: FilePart, loader: Loader, task: Task) 
   return codec ? inputOf(decompressed(codec, file, chunksOf(stored))) : stored;
 }
 
-export function load({ path, using, schema: declared, statement }: LoadOptions): Input<Source> {
+export function load({
+  path,
+  using,
+  schema: declared,
+  columns,
+  statement,
+}: LoadOptions): Input<Source> {
   const schema = declared ?? null;
   let files: readonly FileEntry[] = [];
   let size = 0;
@@ -87,7 +95,14 @@ export function load({ path, using, schema: declared, statement }: LoadOptions):
             readRange(fileSystemOf(file.path, task.settings), file, start, end);
           const bytes = await open(part, using, task);
           try {
-            yield* using.read(bytes, { ...part, schema, statement, task, readRange: range });
+            yield* using.read(bytes, {
+              ...part,
+              schema,
+              columns,
+              statement,
+              task,
+              readRange: range,
+            });
           } finally {
             await bytes.close();
           }

@@ -53,7 +53,13 @@ export function store({ alias, path, using, schema: given, statement }: StoreOpt
       const { subfolder = "", extension = "", codec = codecFor(task) } = file;
       return createIn(folder, { subfolder, name: file.name ?? name, extension, codec }, task);
     };
-    return openStorer({ task, part, continues: false, create });
+    return openStorer({
+      task,
+      part,
+      partPath: `${path.replace(/\/+$/, "")}/${name}`,
+      continues: false,
+      create,
+    });
   }
 
   function openShareOfStream(output: ByteOutput, part: number, task: Task) {
@@ -63,7 +69,7 @@ export function store({ alias, path, using, schema: given, statement }: StoreOpt
       }
       return (await compressing(codecFor(task), path))(output);
     };
-    return openStorer({ task, part, continues: part > 0, create });
+    return openStorer({ task, part, partPath: path, continues: part > 0, create });
   }
 
   let target: OutputFolder | undefined;

@@ -47,6 +47,18 @@ export class ByteWriter {
     this.length += 4;
   }
 
+  float32(value: number, littleEndian = false): void {
+    this.reserve(4);
+    this.view.setFloat32(this.length, value, littleEndian);
+    this.length += 4;
+  }
+
+  float64(value: number, littleEndian = false): void {
+    this.reserve(8);
+    this.view.setFloat64(this.length, value, littleEndian);
+    this.length += 8;
+  }
+
   append(text: Text): void {
     this.appendPart(text, text.start, text.end);
   }
@@ -117,7 +129,11 @@ export function text(value: string): Text {
   return builder.take();
 }
 
+export function isWellFormed(bytes: Text): boolean {
+  return isAscii(bytes) || isUtf8(bytes.toBytes());
+}
+
 /** Bytes as a chararray. As in Java, what isn't UTF-8 becomes U+FFFD. */
 export function wellFormed(bytes: Text): Text {
-  return isAscii(bytes) || isUtf8(bytes.toBytes()) ? bytes : text(bytes.toString());
+  return isWellFormed(bytes) ? bytes : text(bytes.toString());
 }

@@ -21,11 +21,20 @@ function storeFour(into: usize, at: usize, bits: u64): u64 {
 }
 
 /**
- * Lists the address of every delimiter, CR and LF at `marks`, from index 1. Lists at `lines` the
- * index of each mark that ends a line, which the LF of a CR LF doesn't. Gives the number of lines.
+ * Lists the address of every delimiter, quote, CR and LF at `marks`, from index 1. Lists at `lines`
+ * the index of each mark that ends a line, which the LF of a CR LF doesn't. Gives the number of
+ * lines. A format without quotes passes its delimiter twice.
  */
-export function scan(start: usize, end: usize, delimiter: i32, marks: usize, lines: usize): i32 {
+export function scan(
+  start: usize,
+  end: usize,
+  delimiter: i32,
+  quote: i32,
+  marks: usize,
+  lines: usize,
+): i32 {
   const delimiters = i8x16.splat(i8(delimiter));
+  const quotes = i8x16.splat(i8(quote));
   const feeds = i8x16.splat(10);
   const returns = i8x16.splat(13);
   let markCount: u32 = 1;
@@ -35,7 +44,8 @@ export function scan(start: usize, end: usize, delimiter: i32, marks: usize, lin
     const inside: u64 = end - at >= 64 ? ~u64(0) : (u64(1) << (end - at)) - 1;
     const lf = inline.always(matches(at, feeds)) & inside;
     const cr = inline.always(matches(at, returns)) & inside;
-    const all = (inline.always(matches(at, delimiters)) & inside) | lf | cr;
+    let all = (inline.always(matches(at, delimiters)) & inside) | lf | cr;
+    if (quote != delimiter) all |= inline.always(matches(at, quotes)) & inside;
     let into = marks + (markCount << 2);
     let rest = inline.always(storeFour(into, at, all));
     rest = inline.always(storeFour(into + 16, at, rest));
@@ -55,4 +65,19 @@ export function scan(start: usize, end: usize, delimiter: i32, marks: usize, lin
     afterReturn = cr >> 63;
   }
   return lineCount;
+}
+
+/** The number of delimiters, CRs and LFs between two addresses. */
+export function count(start: usize, end: usize, delimiter: i32): i32 {
+  const delimiters = i8x16.splat(i8(delimiter));
+  const feeds = i8x16.splat(10);
+  const returns = i8x16.splat(13);
+  let found = 0;
+  for (let at = start; at < end; at += 16) {
+    const bytes = v128.load(at);
+    const lineEnds = v128.or(i8x16.eq(bytes, feeds), i8x16.eq(bytes, returns));
+    const bits = i8x16.bitmask(v128.or(i8x16.eq(bytes, delimiters), lineEnds));
+    found += popcnt(end - at >= 16 ? bits : bits & ((1 << i32(end - at)) - 1));
+  }
+  return found;
 }

@@ -1,0 +1,106 @@
+import type { RowPosition } from "../errors.js";
+import type { ByteInput } from "../files/file-system.js";
+import { sameBytes, Text, textFromBytes } from "../values/text.js";
+import type { Reading } from "./format.js";
+import { type Description, InputFaults } from "./input-faults.js";
+import { CR, LF, LineScanner } from "./line-scanner.js";
+import { inputFromStart } from "./ranged-input.js";
+
+export interface LineSyntax {
+  /** The bytes that the scanner marks besides line ends. */
+  readonly delimiter?: number;
+  readonly quote?: number;
+  /** Whether the delimiter separates fields, so that a header can be recognised. */
+  readonly delimited?: boolean;
+  /** Whether to skip each file's first line, and every line that repeats it. */
+  readonly skipsHeader?: boolean;
+}
+
+async function firstLine(reading: Reading): Promise<Text | undefined> {
+  const input = inputFromStart(reading.readRange, reading.file.size);
+  for await (const scanner of LineScanner.read(input, { ...reading, start: 0, end: 0 }, LF)) {
+    return textFromBytes(scanner.bytes.subarray(scanner.start, scanner.marks[1]));
+  }
+  return undefined;
+}
+
+/** Steps through the lines of a block, for the formats that cut them up themselves. */
+export class Lines {
+  /** Within the block, from 1. */
+  number = 0;
+  start = 0;
+  end = 0;
+  /** The marks before the line and at its end. */
+  first = 0;
+  last = 0;
+  validUtf8 = true;
+  /** Whether the next line continues a row, and so can't be a header. */
+  midRow = false;
+  readonly faults: InputFaults;
+
+  private constructor(
+    readonly scanner: LineScanner,
+    reading: Reading,
+    private readonly syntax: LineSyntax,
+    private header: Text | undefined,
+  ) {
+    this.faults = new InputFaults(
+      scanner,
+      reading,
+      (syntax.delimited ? syntax.delimiter : LF) ?? LF,
+    );
+  }
+
+  /** Yields the same object once for each block. */
+  static async *read(
+    input: ByteInput,
+    reading: Reading,
+    syntax: LineSyntax,
+  ): AsyncGenerator<Lines> {
+    const { delimiter = LF, quote, skipsHeader = false } = syntax;
+    const header = skipsHeader && reading.start > 0 ? await firstLine(reading) : undefined;
+    let lines: Lines | undefined;
+    for await (const scanner of LineScanner.read(input, reading, delimiter, quote)) {
+      lines ??= new Lines(scanner, reading, syntax, header);
+      lines.number = lines.last = 0;
+      lines.validUtf8 = scanner.isUtf8();
+      lines.faults.checkHead(+skipsHeader);
+      yield lines;
+    }
+  }
+
+  next(): boolean {
+    const { bytes, marks, lineEnds, lineCount } = this.scanner;
+    do {
+      if (this.number === lineCount) return false;
+      const before = marks[this.last];
+      this.first = bytes[before] === CR && bytes[before + 1] === LF ? this.last + 1 : this.last;
+      this.last = lineEnds[this.number++];
+      this.start = marks[this.first] + 1;
+      this.end = marks[this.last];
+    } while (this.syntax.skipsHeader && !this.midRow && this.isHeader());
+    if (!this.validUtf8) this.faults.checkEncoding(this.number, this.start, this.end);
+    return true;
+  }
+
+  private isHeader(): boolean {
+    const header = (this.header ??= this.text().copy());
+    const length = this.end - this.start;
+    return (
+      length === header.end && sameBytes(header.view, 0, this.scanner.view, this.start, length)
+    );
+  }
+
+  text(): Text {
+    return new Text(this.scanner.bytes, this.scanner.view, this.start, this.end);
+  }
+
+  position(): RowPosition {
+    return this.faults.position(this.number);
+  }
+
+  /** Reports what is wrong with the current line. */
+  explain(code: string, describe: () => Description): void {
+    this.faults.explain(this.number, code, describe);
+  }
+}

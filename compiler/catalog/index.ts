@@ -4,6 +4,11 @@ import { AGGREGATES } from "./functions/aggregates.js";
 import { CONSTRUCTORS } from "./functions/constructors.js";
 import { DATETIMES, PIGGYBANK_DATES } from "./functions/datetime.js";
 import { MATH, PIGGYBANK_NUMBERS } from "./functions/math.js";
+import { COLLECTIONS } from "./functions/collections.js";
+import { STATISTICS } from "./functions/statistics.js";
+import { WINDOWS } from "./functions/windows.js";
+import { DATAFU_BAGS } from "./functions/datafu-bags.js";
+import { UTILITIES, REFUSED } from "./functions/utilities.js";
 import { REGEX } from "./functions/regex.js";
 import { TEXT } from "./functions/text.js";
 import { TEXT_BASICS } from "./functions/text-basics.js";
@@ -21,6 +26,12 @@ export const FAMILIES: readonly FunctionFamily[] = [
   PIGGYBANK_NUMBERS,
   PIGGYBANK_TEXT,
   HASHES_AND_JSON,
+  COLLECTIONS,
+  STATISTICS,
+  WINDOWS,
+  DATAFU_BAGS,
+  UTILITIES,
+  REFUSED,
 ];
 
 export const BUILTIN_PACKAGE = "org.apache.pig.builtin";

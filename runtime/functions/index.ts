@@ -1,3 +1,4 @@
+export * from "./collections/index.js";
 export * from "./datetime/index.js";
 export * from "./math/index.js";
 export * from "./operators.js";

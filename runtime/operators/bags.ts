@@ -1,5 +1,5 @@
 // The operators of a nested FOREACH, and aggregates over bags. A null bag acts as an empty one.
-import { identityOf } from "../values/sort-key.js";
+import { identityKey } from "../values/sort-key.js";
 import type { Bag, PigMap, Tuple, Type, Value } from "../values/value.js";
 import { text } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
@@ -108,8 +108,7 @@ export function distinctBag<Row extends Tuple>(bag: Bag<Row> | null, rowType: Ty
   }
   const rows = new Map<string, Row>();
   for (const row of bag as Bag<Row>) {
-    const { bytes, start, end } = identityOf(row, rowType);
-    const key = bytes.toString("latin1", start, end);
+    const key = identityKey(row, rowType);
     if (!rows.has(key)) rows.set(key, row);
   }
   return [...rows.values()].sort(compare);

@@ -58,6 +58,12 @@ export function identityOf(value: Value, type: Type): Text {
   return result.take();
 }
 
+/** The same as a string, for a key in a Map. */
+export function identityKey(value: Value, type: Type): string {
+  const { bytes, start, end } = identityOf(value, type);
+  return bytes.toString("latin1", start, end);
+}
+
 /** Compares values that may be null, which comes first. */
 export function compareValues(a: Value, b: Value, type: Type): number {
   if (a === null || b === null) return +(a !== null) - +(b !== null);

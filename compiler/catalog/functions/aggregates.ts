@@ -28,7 +28,7 @@ function overColumn(
 }
 
 /** Each type that can be summed, the type of its sum, and how. Bytearrays take the first. */
-const SUMS: readonly [column: t.PigType, sum: t.PigType, fold: Fold][] = [
+export const SUMS: readonly [column: t.PigType, sum: t.PigType, fold: Fold][] = [
   [t.double, t.double, { combine: "addDoubles", accumulator: ["NumberFold", "sum"] }],
   [t.float, t.double, { combine: "addDoubles", accumulator: ["NumberFold", "sum"] }],
   [t.int, t.long, { combine: "addLongs", accumulator: ["LongSum"] }],
@@ -41,7 +41,7 @@ function sum(bag: Expression, type: t.PigType, fold: Fold): Expression {
   return aggregate(bag, (row) => cast(first(row), type), fold);
 }
 
-function average(total: Expression, count: Expression): Expression {
+export function average(total: Expression, count: Expression): Expression {
   if (t.numberRank(total.type) > t.numberRank(t.double)) {
     return call("averageOfDecimals", [cast(total, t.bigdecimal), count], t.bigdecimal);
   }
@@ -56,10 +56,11 @@ function typedNames(suffix: string, ...more: string[]): string[] {
   );
 }
 
-function extreme(which: "min" | "max", summary: string): FunctionDeclaration {
+/** Each type that has a smallest and a largest value, and how to find one of them. */
+export function extremeFolds(which: "min" | "max"): [t.PigType, Fold][] {
   const pick = (min: Callee, max: Callee) => (which === "min" ? min : max);
   const numbers: Fold = { combine: `Math.${which}`, accumulator: ["NumberFold", which] };
-  const folds: [t.PigType, Fold][] = [
+  return [
     [t.double, numbers],
     [t.float, numbers],
     [t.int, numbers],
@@ -72,14 +73,22 @@ function extreme(which: "min" | "max", summary: string): FunctionDeclaration {
       { combine: pick("smallerText", "largerText"), accumulator: ["TextExtreme", which] },
     ],
   ];
+}
+
+function extreme(which: "min" | "max", summary: string): FunctionDeclaration {
   return {
     name: which.toUpperCase(),
     aliases: typedNames(which === "min" ? "Min" : "Max", "String", "DateTime"),
     summary,
-    overloads: folds.map(([type, fold]) =>
+    overloads: extremeFolds(which).map(([type, fold]) =>
       overColumn(type, type, (bag) => aggregate(bag, first, fold)),
     ),
   };
+}
+
+/** The mean of a double that is made from each row. */
+export function meanOf(bag: Expression, valueOf: (row: Expression) => Expression): Expression {
+  return average(aggregate(bag, valueOf, SUMS[0][2]), aggregate(bag, valueOf, "count"));
 }
 
 const isZero = (size: Expression) => compare("==", size, constant(0, t.long));

@@ -8,6 +8,8 @@ const DAYS_PER_ERA = 146_097;
 const EPOCH_DAY = 719_468;
 
 export interface CivilDate {
+  /** Since 1970. */
+  readonly days: number;
   readonly year: number;
   /** From 1. */
   readonly month: number;
@@ -44,7 +46,17 @@ export function daysFromCivil(year: number, month: number, day: number): number 
   return era * DAYS_PER_ERA + daysBeforeYear((marchYear - era * 400) | 0) + dayOfYear - EPOCH_DAY;
 }
 
+/** Rows tend to share their days, and finding one here is several times as fast as dividing. */
+const RECENT_DATES = 1 << 14;
+const recentDates = /* @__PURE__ */ new Array<CivilDate | undefined>(RECENT_DATES);
+
 export function civilFromDays(days: number): CivilDate {
+  const slot = days & (RECENT_DATES - 1);
+  const known = recentDates[slot];
+  return known !== undefined && known.days === days ? known : (recentDates[slot] = dateOn(days));
+}
+
+function dateOn(days: number): CivilDate {
   const era = Math.floor((days + EPOCH_DAY) / DAYS_PER_ERA);
   const dayOfEra = (days + EPOCH_DAY - era * DAYS_PER_ERA) | 0;
   const leapDays = ((dayOfEra / 1460) | 0) - ((dayOfEra / 36524) | 0) + ((dayOfEra / 146096) | 0);
@@ -53,6 +65,7 @@ export function civilFromDays(days: number): CivilDate {
   const monthFromMarch = ((5 * dayOfYear + 2) / 153) | 0;
   const month = ((monthFromMarch + 2) % 12) + 1;
   return {
+    days,
     year: (era * 400 + yearOfEra + (month <= 2 ? 1 : 0)) | 0,
     month,
     day: dayOfYear - daysBeforeMonth(monthFromMarch) + 1,

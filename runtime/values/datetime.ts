@@ -107,6 +107,7 @@ export class DateReader {
     return at - this.at;
   }
 
+  /** Of up to nine digits. */
   number(mostDigits: number, lowest: number, highest: number): number {
     const { bytes, at: first } = this;
     const last = Math.min(this.end, first + mostDigits);
@@ -115,7 +116,7 @@ export class DateReader {
     for (; at < last; at++) {
       const digit = bytes[at] - 0x30;
       if (digit >>> 0 > 9) break;
-      value = value * 10 + digit;
+      value = (value * 10 + digit) | 0;
     }
     this.at = at;
     return at > first && value >= lowest && value <= highest ? value : NaN;
@@ -130,7 +131,7 @@ export class DateReader {
   /** The digits after a point, as a share of `unit`. */
   fraction(mostDigits: number, unit: number): number {
     const first = this.at;
-    let share = this.number(Math.min(mostDigits, 9), 0, Infinity) * unit;
+    let share = this.number(Math.min(mostDigits, 9), 0, 999_999_999) * unit;
     for (let at = first; at < this.at; at++) share = Math.floor(share / 10);
     if (mostDigits > 9) this.at += this.digitsAhead(mostDigits - 9);
     return share;
@@ -161,17 +162,27 @@ export class DateReader {
     return this.skips(".") || this.skips(",") ? time + this.fraction(18, unit) : time;
   }
 
+  /** Exactly two digits, perhaps after a colon. Otherwise nothing is read, and it gives -1. */
+  private pair(highest: number): number {
+    const { bytes } = this;
+    const at = bytes[this.at] === 0x3a ? this.at + 1 : this.at;
+    if (at + 2 > this.end) return -1;
+    const tens = bytes[at] - 0x30;
+    const ones = bytes[at + 1] - 0x30;
+    if (tens >>> 0 > 9 || ones >>> 0 > 9 || tens * 10 + ones > highest) return -1;
+    this.at = at + 2;
+    return tens * 10 + ones;
+  }
+
   /** `Z`, or hours with a sign, and perhaps minutes and seconds. */
   offset(): number {
     const negative = this.skips("-");
     if (!negative && !this.skips("+")) return this.skips("Z") || this.skips("z") ? 0 : NaN;
-    let offset = this.digitsAhead(2) === 2 ? this.number(2, 0, 23) * MILLIS_PER_HOUR : NaN;
-    for (let unit = MILLIS_PER_MINUTE; unit >= 1000; unit /= 60) {
-      const { at } = this;
-      this.skips(":");
-      if (this.digitsAhead(2) === 2) offset += this.number(2, 0, 59) * unit;
-      else this.at = at;
-    }
+    const hours = this.pair(23);
+    if (hours < 0) return NaN;
+    const minutes = this.pair(59);
+    const seconds = minutes < 0 ? 0 : this.pair(59);
+    const offset = ((hours * 60 + Math.max(minutes, 0)) * 60 + Math.max(seconds, 0)) * 1000;
     return negative ? 0 - offset : offset;
   }
 }

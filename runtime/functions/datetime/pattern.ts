@@ -67,11 +67,17 @@ function formOf(letter: string, count: number): Form {
   if (letter === "Z") return count < 3 ? "offset" : "zone id";
   if (letter === "z") return "zone name";
   if (letter === "S") return "fraction";
-  if ("xyY".includes(letter)) return count === 2 ? "short year" : "year";
+  if ("xyY".includes(letter) && count === 2) return "short year";
+  if ("xy".includes(letter)) return "year";
   return FIELDS[letter]?.words && (letter !== "M" || count > 2) ? "word" : "number";
 }
 
 const bytesOf = (value: string) => textFromBytes(Buffer.from(value));
+
+/** Three letters as one number, whatever their case. */
+export function wordKey(view: DataView, at: number): number {
+  return view.getInt32(at, true) & 0xdfdfdf;
+}
 
 /** A run of one pattern letter. */
 export class Element {
@@ -79,24 +85,38 @@ export class Element {
   readonly field: Field;
   readonly shortWords: readonly Text[];
   readonly longWords: readonly Text[];
+  readonly wordKeys: readonly number[];
   /** The most digits to read. */
-  digits: number;
+  readonly digits: number;
+  /** The same if they simply are its value, and otherwise 0. */
+  readonly plainDigits: number;
   /** The fixed text that follows it. */
-  suffix = bytesOf("");
+  readonly suffix: Text;
+  /** The suffix if it is one byte, and otherwise -1. */
+  readonly separator: number;
   /** What was last read for it. */
   value = 0;
 
   constructor(
     readonly letter: string,
     readonly count: number,
+    suffix: string,
+    next: Element | undefined,
   ) {
     this.form = formOf(letter, count);
     this.field = FIELDS[letter] ?? NO_FIELD;
     const words = this.field.words?.split(" ") ?? [];
     this.shortWords = words.map((word) => bytesOf(word.slice(0, 3)));
     this.longWords = words.map(bytesOf);
-    const usualDigits = letter === "C" || letter === "S" ? 0 : String(this.field.highest).length;
+    // A year takes all the digits that it finds, unless another number needs them.
+    const crowded = "xyY".includes(letter) && suffix === "" && next?.isNumeric;
+    const usualDigits = crowded || "CS".includes(letter) ? 0 : String(this.field.highest).length;
     this.digits = Math.max(count, usualDigits);
+    this.plainDigits =
+      this.form === "number" || this.form === "year" ? Math.min(this.digits, 9) : 0;
+    this.suffix = bytesOf(suffix);
+    this.separator = this.suffix.byteLength === 1 ? suffix.charCodeAt(0) : -1;
+    this.wordKeys = words.length > 2 ? this.shortWords.map(({ view }) => wordKey(view, 0)) : [];
   }
 
   get isNumeric(): boolean {
@@ -114,22 +134,18 @@ export class DatePattern {
   constructor(readonly spelling: string) {
     if (spelling === "") fail("bad-pattern", "a datetime pattern can't be empty");
     const { elements } = this;
-    const between = [""];
-    for (const [token, letter] of spelling.matchAll(/([a-zA-Z])\1*|'(?:[^']|'')*'?|[^a-zA-Z']+/g)) {
-      if (letter) {
-        elements.push(this.element(letter, token.length));
-        between.push("");
+    const tokens = spelling.match(/([a-zA-Z])\1*|'(?:[^']|'')*'?|[^a-zA-Z']+/g) ?? [];
+    let fixed = "";
+    for (const token of tokens.reverse()) {
+      if (/^[a-z]/i.test(token)) {
+        checkLetter(token[0], spelling);
+        elements.unshift(new Element(token[0], token.length, fixed, elements.at(0)));
+        fixed = "";
       } else {
-        between[elements.length] += token === "''" ? "'" : token.replace(/^'|'('?)/g, "$1");
+        fixed = (token === "''" ? "'" : token.replace(/^'|'('?)/g, "$1")) + fixed;
       }
     }
-    this.prefix = bytesOf(between[0]);
-    elements.forEach((element, i) => {
-      element.suffix = bytesOf(between[i + 1]);
-      // A year takes all the digits that it finds, unless another number needs them.
-      const crowded = between[i + 1] === "" && elements.at(i + 1)?.isNumeric;
-      if (crowded && element.form.endsWith("year")) element.digits = element.count;
-    });
+    this.prefix = bytesOf(fixed);
     const last = (letters: string) => elements.findLast(({ letter }) => letters.includes(letter));
     this.parts = {
       era: last("G"),
@@ -149,17 +165,17 @@ export class DatePattern {
       offset: elements.findLast(({ form }) => form === "offset"),
     };
   }
+}
 
-  private element(letter: string, count: number): Element {
-    if (letter in FIELDS || "zZ".includes(letter)) return new Element(letter, count);
-    return fail(
-      "bad-pattern",
-      `the letter ${letter} means nothing in the datetime pattern ${quote(this.spelling)}`,
-      letter === "X"
-        ? "an offset is Z, or ZZ with a colon"
-        : `put fixed text in quotes, which a script writes as \\'${letter}\\'`,
-    );
-  }
+function checkLetter(letter: string, pattern: string): void {
+  if (letter in FIELDS || "zZ".includes(letter)) return;
+  fail(
+    "bad-pattern",
+    `the letter ${letter} means nothing in the datetime pattern ${quote(pattern)}`,
+    letter === "X"
+      ? "an offset is Z, or ZZ with a colon"
+      : `put fixed text in quotes, which a script writes as \\'${letter}\\'`,
+  );
 }
 
 export const datePattern = /* @__PURE__ */ remembering((spelling) => new DatePattern(spelling));

@@ -9,11 +9,12 @@ export function printDate(value: DateTime, { prefix, elements }: DatePattern): T
   const days = dayOf(local);
   const time = timeOfDay(local);
   const out = buildText();
-  out.append(prefix);
+  if (prefix.byteLength > 0) out.append(prefix);
   for (let i = 0; i < elements.length; i++) {
     const element = elements[i];
     printElement(out, element, element.field.of(days, time), value);
-    out.append(element.suffix);
+    if (element.separator >= 0) out.byte(element.separator);
+    else if (element.suffix.byteLength > 0) out.append(element.suffix);
   }
   return out.take();
 }

@@ -16,7 +16,7 @@ import type { Long } from "../../values/long.js";
 import type { Text } from "../../values/text.js";
 import { defaultZone, fixedZone, type Zone, zoneFromString } from "../../values/zone.js";
 import { remembering } from "../text/remembering.js";
-import type { DatePattern, Element } from "./pattern.js";
+import { type DatePattern, type Element, wordKey } from "./pattern.js";
 
 export function dateFromMillis(millis: Long): DateTime {
   return new DateTime(Number(millis), defaultZone());
@@ -78,24 +78,48 @@ class PatternReader extends DateReader {
     this.start(text);
     this.zone = null;
     if (!this.skipsText(prefix)) return false;
+    const { bytes, end } = text;
+    let { at } = this;
+    // Plain digits and one-byte separators, which most of a date is, are read without a call.
     for (let i = 0; i < elements.length; i++) {
       const element = elements[i];
-      const value = this.value(element);
-      if (Number.isNaN(value) || !this.skipsText(element.suffix)) return false;
-      element.value = value | 0;
+      const first = at;
+      const last = Math.min(end, at + element.plainDigits);
+      let value = 0;
+      for (let digit; at < last && (digit = bytes[at] - 0x30) >>> 0 <= 9; at++) {
+        value = (value * 10 + digit) | 0;
+      }
+      if (at === first) {
+        this.at = at;
+        const found = this.value(element, text);
+        if (Number.isNaN(found)) return false;
+        value = found | 0;
+        at = this.at;
+      } else if (value < element.field.lowest || value > element.field.highest) {
+        return false;
+      }
+      element.value = value;
+      if (at < end && bytes[at] === element.separator) {
+        at++;
+      } else if (element.suffix.byteLength > 0) {
+        this.at = at;
+        if (!this.skipsText(element.suffix)) return false;
+        at = this.at;
+      }
     }
-    return this.at === this.end;
+    return at === end;
   }
 
-  private value(element: Element): number {
-    const { digits, field } = element;
+  /** Reads what isn't plain digits. */
+  private value(element: Element, text: Text): number {
+    const { digits } = element;
     switch (element.form) {
       case "number":
-        return this.number(digits, field.lowest, field.highest);
+        return NaN;
       case "year":
         return this.year(digits);
       case "word":
-        return this.word(element) + field.lowest;
+        return this.word(element, text);
       case "offset":
         return this.offset();
       case "fraction":
@@ -121,20 +145,23 @@ class PatternReader extends DateReader {
     return true;
   }
 
-  /** The position of a word in its list. Either form is read, whichever the pattern has. */
-  private word({ shortWords, longWords }: Element): number {
-    const { at } = this;
-    const initial = this.bytes[at] & ~0x20;
-    for (let i = 0; i < shortWords.length; i++) {
-      const word = shortWords[i];
-      if (word.bytes[0] !== initial) continue;
-      if (this.skipsText(longWords[i]) || this.skipsText(word)) return i;
+  /** Either form of a word is read, whichever the pattern has. */
+  private word({ field, wordKeys, shortWords, longWords }: Element, { view }: Text): number {
+    const key = wordKey(view, this.at);
+    let index = 0;
+    while (index < wordKeys.length && wordKeys[index] !== key) index++;
+    if (index === wordKeys.length || this.at + 3 > this.end) {
+      // AM and PM are too short for a key.
+      index = shortWords.findIndex((word) => this.skipsText(word));
+      return index < 0 ? NaN : field.lowest + index;
     }
-    return NaN;
+    if (!this.skipsText(longWords[index])) this.at += 3;
+    return field.lowest + index;
   }
 
   private shortYear(digits: number): number {
     const isShort = this.digitsAhead(Math.min(digits, 3)) === 2;
+    if (!isShort && digits === 2) return NaN;
     const year = this.year(digits);
     const earliest = (earliestShortYear ??= new Date().getFullYear() - 80);
     return isShort ? earliest + ((year + 100 - (earliest % 100)) % 100) : year;
@@ -159,8 +186,9 @@ function daysRead(parts: DatePattern["parts"]): number {
   let year = parts.year?.value ?? ((month ?? day ?? dayOfYear ?? week ?? weekday) ? 2000 : 1970);
   if (era?.value === 0) year = 1 - year;
   let days: number;
-  if (day || (month && !week)) {
-    const [monthOfYear, dayOfMonth] = [month?.value ?? 1, day?.value ?? 1];
+  if (day || (month && !week && !dayOfYear)) {
+    const monthOfYear = month?.value ?? 1;
+    const dayOfMonth = day?.value ?? 1;
     if (dayOfMonth > daysInMonth(year, monthOfYear)) return NaN;
     days = daysFromCivil(year, monthOfYear, dayOfMonth);
   } else if (dayOfYear) {

@@ -66,12 +66,13 @@ export class Pattern {
   }
 
   private search(text: Text, from: number): boolean {
-    const { bytes, end } = text;
-    const { first } = this.program.start;
-    for (let at = from; at < end; at++) {
-      if (first[bytes[at]] !== 0 && this.matchesAt(text, at, NONE)) return true;
+    const { bytes, view, end } = text;
+    const { start, cannotStart, leadingRun } = this.program;
+    for (let at = from; (at = cannotStart.skip(bytes, view, at, end)) < end; at++) {
+      if (this.matchesAt(text, at, NONE)) return true;
+      if (leadingRun) at = leadingRun.skip(bytes, view, at, end);
     }
-    return from <= end && first[END] !== 0 && this.matchesAt(text, end, NONE);
+    return from <= end && start.first[END] !== 0 && this.matchesAt(text, end, NONE);
   }
 
   private matchesAt(text: Text, at: number, mustEnd: number): boolean {
@@ -88,13 +89,18 @@ export class Pattern {
     for (;;) {
       let { next } = step;
       switch (step.action) {
+        case Action.Byte:
+          at = at < end && step.first[bytes[at]] !== 0 ? at + 1 : NONE;
+          break;
         case Action.Literal:
           at = occursAt(text, step.literal, at) ? at + step.literal.byteLength : NONE;
           break;
-        case Action.Run:
-          floor = at = afterExactly(step, bytes, at, end);
-          if (at >= 0 && step.max > step.min) at = afterAllFurther(step, bytes, at, end);
+        case Action.Run: {
+          const after = afterRun(step, text, at, step.max);
+          floor = afterCharacters(bytes, at, step.min, after);
+          at = floor < 0 ? NONE : after;
           break;
+        }
         case Action.GiveBack: {
           const { first } = step;
           if (at === end && first[END] === 0) at--;
@@ -104,7 +110,7 @@ export class Pattern {
           break;
         }
         case Action.Seek:
-          while (at < end && step.ascii[bytes[at]] > next.first[bytes[at]]) at++;
+          at = step.ascii.skip(bytes, text.view, at, end);
         // falls through
         case Action.Fork: {
           const byte = at < end ? bytes[at] : END;
@@ -112,6 +118,9 @@ export class Pattern {
           else if (step.other.first[byte] !== 0) top = push(trail, top, step.other.id, at, 0);
           break;
         }
+        case Action.Save:
+          registers[step.register] = at;
+          break;
         case Action.Mark:
           top = this.assign(top, step.register, at, registers[step.register + 1]);
           break;
@@ -204,27 +213,22 @@ function push(trail: number[], top: number, what: number, first: number, second:
   return top + 3;
 }
 
-function afterExactly(step: Step, bytes: Buffer, at: number, end: number): number {
-  for (let count = step.min; count > 0; count--) {
-    if (at >= end) return NONE;
-    if (step.ascii[bytes[at]] !== 0) at++;
-    else if (hasWideCharacter(step, bytes, at)) at += characterLength(bytes[at]);
-    else return NONE;
-  }
-  return at;
-}
-
-function afterAllFurther(step: Step, bytes: Buffer, at: number, end: number): number {
-  const { ascii } = step;
-  for (let limit = Math.min(end, at + step.max - step.min); ;) {
-    while (at < limit && ascii[bytes[at]] !== 0) at++;
-    if (at >= limit || !hasWideCharacter(step, bytes, at)) return at;
+/** The offset after as many characters of a step's set as there are, up to `most`. */
+function afterRun(step: Step, { bytes, view, end }: Text, at: number, most: number): number {
+  for (let limit = Math.min(end, at + most); ; ) {
+    at = step.ascii.skip(bytes, view, at, limit);
+    if (at >= limit || bytes[at] < 0x80 || !step.set(codePointAt(bytes, at))) return at;
     const length = characterLength(bytes[at]);
     at += length;
     limit = Math.min(end, limit + length - 1);
   }
 }
 
-function hasWideCharacter(step: Step, bytes: Buffer, at: number): boolean {
-  return bytes[at] >= 0x80 && step.set(codePointAt(bytes, at));
+/** The offset after `count` characters, or NONE if there are fewer before `end`. */
+function afterCharacters(bytes: Buffer, at: number, count: number, end: number): number {
+  for (; count > 0; count--) {
+    if (at >= end) return NONE;
+    at += characterLength(bytes[at]);
+  }
+  return at;
 }

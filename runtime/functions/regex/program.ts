@@ -2,10 +2,13 @@
 import { text } from "../../values/byte-writer.js";
 import type { Text } from "../../values/text.js";
 import { type Anchor, atEnd } from "./anchors.js";
+import { ByteSet } from "./byte-set.js";
 import type { CharacterSet, Folding } from "./characters.js";
 import { type Node, type Repeat, type Syntax, UNBOUNDED } from "./syntax.js";
 
 export const enum Action {
+  /** Takes one byte that is in `first`. */
+  Byte,
   Literal,
   /** Takes from `min` to `max` characters of a set, as many as there are. */
   Run,
@@ -16,6 +19,8 @@ export const enum Action {
   /** Tries `next`, and `other` if that fails. */
   Fork,
   /** Notes the place in a register. */
+  Save,
+  /** The same, but undone if the match goes back. */
   Mark,
   /** Sets the group in `register` from the place that was noted in `from`. */
   Capture,
@@ -42,8 +47,9 @@ export class Step {
   other: Step = this;
   /** By byte: 0 if no match from this step can start there. */
   first: Uint8Array;
-  /** By byte: 1 for the ASCII members of `set`. */
-  ascii: Uint8Array;
+  /** The ASCII characters that it can pass over. */
+  ascii: ByteSet;
+  literal: Text;
   set: CharacterSet = isNever;
   holds: Anchor = atEnd;
   folding: Folding = "none";
@@ -57,10 +63,11 @@ export class Step {
   constructor(
     readonly id: number,
     readonly action: Action,
-    public literal: Text,
-    anywhere: Uint8Array,
+    blank: Pick<Step, "first" | "ascii" | "literal">,
   ) {
-    this.first = this.ascii = anywhere;
+    this.first = blank.first;
+    this.ascii = blank.ascii;
+    this.literal = blank.literal;
   }
 }
 
@@ -70,6 +77,11 @@ function isNever(): boolean {
 
 function either(a: Uint8Array, b: Uint8Array): Uint8Array {
   return a.map((possible, byte) => possible | b[byte]);
+}
+
+function afterSaves(step: Step): Step {
+  while (step.action === Action.Save) step = step.next;
+  return step;
 }
 
 /** The most characters that a node can match. */
@@ -108,18 +120,29 @@ export class Program {
   readonly start: Step;
   /** The first ones hold the start and end of each group. */
   registerCount: number;
-  private readonly noText = text("");
-  /** Anywhere but inside a character. */
-  private readonly anywhere = new Uint8Array(END + 1).fill(1).fill(0, 0x80, 0xc0);
+  readonly cannotStart: ByteSet;
+  /** If a match starts with a run of these and fails, none can start later in that run. */
+  readonly leadingRun: ByteSet | undefined;
+  private readonly blank = {
+    // Anywhere but inside a character.
+    first: new Uint8Array(END + 1).fill(1).fill(0, 0x80, 0xc0),
+    ascii: new ByteSet(new Uint8Array(END)),
+    literal: text(""),
+  };
   private readonly accept = this.step(Action.Accept, {});
 
   constructor(private readonly syntax: Syntax) {
     this.registerCount = 2 * (syntax.groupCount + 1);
-    this.start = this.compile(syntax.root, this.accept);
+    const { root, hasReferences } = syntax;
+    this.start = hasReferences ? this.compile(root, this.accept) : this.certain(root, this.accept);
+    this.cannotStart = new ByteSet(this.start.first.map((starts) => 1 - starts));
+    const lead = afterSaves(this.start);
+    const isRun = lead.action === Action.Run && lead.max === UNBOUNDED;
+    this.leadingRun = lead.action === Action.Seek ? lead.other.ascii : isRun ? lead.ascii : undefined;
   }
 
   private step(action: Action, fields: Partial<Step>): Step {
-    const step = new Step(this.steps.length, action, this.noText, this.anywhere);
+    const step = new Step(this.steps.length, action, this.blank);
     this.steps.push(step);
     return Object.assign(step, fields);
   }
@@ -133,13 +156,24 @@ export class Program {
     return this.step(Action.Fork, { next, other, first: either(next.first, other.first) });
   }
 
+  /** A part that every match passes through. Its groups need no undoing, as they are set again. */
+  private certain(node: Node, next: Step): Step {
+    if (node.kind === "sequence") {
+      return node.parts.reduceRight((rest, part) => this.certain(part, rest), next);
+    }
+    if (node.kind !== "group") return this.compile(node, next);
+    const end = this.before(next, Action.Save, { register: 2 * node.group + 1 });
+    return this.before(this.certain(node.body, end), Action.Save, { register: 2 * node.group });
+  }
+
   private compile(node: Node, next: Step): Step {
     switch (node.kind) {
       case "literal": {
         const literal = text(node.value);
         const first = new Uint8Array(END + 1);
         first[literal.bytes[literal.start]] = 1;
-        return this.step(Action.Literal, { literal, first, next });
+        const action = literal.byteLength === 1 ? Action.Byte : Action.Literal;
+        return this.step(action, { literal, first, next });
       }
       case "set":
         return this.run(node.set, 1, 1, next);
@@ -166,7 +200,7 @@ export class Program {
       case "ahead":
       case "behind":
         return this.before(next, node.kind === "ahead" ? Action.Ahead : Action.Behind, {
-          other: this.compile(node.body, this.accept),
+          other: this.compile(node.body, this.step(Action.Accept, {})),
           wanted: node.wanted,
           max: Math.min(longest(node.body), UNBOUNDED),
         });
@@ -180,7 +214,7 @@ export class Program {
     for (let code = 0; code < 0x80; code++) ascii[code] = +set(code);
     const own = ascii.slice().fill(1, 0xc0, END);
     const first = min > 0 ? own : either(own, next.first);
-    return this.step(Action.Run, { set, ascii, min, max, first, next });
+    return this.step(Action.Run, { set, ascii: new ByteSet(ascii), min, max, first, next });
   }
 
   private repeat(node: Repeat, next: Step): Step {
@@ -188,12 +222,16 @@ export class Program {
     const set = setOf(body);
     if (set && (min === max || mode === "possessive")) return this.run(set, min, max, next);
     if (set && mode === "greedy") {
-      return this.run(set, min, max, this.before(next, Action.GiveBack));
+      const run = this.run(set, min, max, next);
+      const overlaps = next.first.some((starts, byte) => starts && (byte < 0x80 ? run.ascii.has[byte] : byte < END));
+      if (overlaps && afterSaves(next) !== this.accept) run.next = this.before(next, Action.GiveBack);
+      return run;
     }
     if (set && max === UNBOUNDED) {
       const other = this.run(set, 1, 1, next);
       const first = either(next.first, other.first);
-      other.next = this.step(Action.Seek, { next, other, first, ascii: other.ascii });
+      const ascii = new ByteSet(other.ascii.has.map((has, byte) => has & ~next.first[byte]));
+      other.next = this.step(Action.Seek, { next, other, first, ascii });
       return min === 0 ? other.next : this.run(set, min, min, other.next);
     }
     if (mode === "possessive") {

@@ -30,17 +30,20 @@ export interface Syntax {
   readonly root: Node;
   readonly groupCount: number;
   readonly groupNames: ReadonlyMap<string, number>;
+  readonly hasReferences: boolean;
 }
 
 export function parsePattern(source: string): Syntax {
   const parser = new PatternParser(source);
   const root = parser.choice();
   if (parser.peek() !== "") parser.malformed("has a ) that closes nothing");
-  return { root, groupCount: parser.groupCount, groupNames: parser.groupNames };
+  const { groupCount, groupNames, hasReferences } = parser;
+  return { root, groupCount, groupNames, hasReferences };
 }
 
 class PatternParser extends PatternReader {
   groupCount = 0;
+  hasReferences = false;
   readonly groupNames = new Map<string, number>();
 
   choice(): Node {
@@ -101,8 +104,9 @@ class PatternParser extends PatternReader {
     const anchor = this.take(/[$^]|\\[AbBGzZ]/y);
     if (anchor) return { kind: "anchor", holds: this.anchor(anchor[0]) };
     const group = this.referredGroup();
-    if (group !== undefined) return { kind: "reference", group, folding: this.folding };
-    return this.single(this.character());
+    if (group === undefined) return this.single(this.character());
+    this.hasReferences = true;
+    return { kind: "reference", group, folding: this.folding };
   }
 
   private single(character: number | CharacterSet): Node {

@@ -26,6 +26,9 @@ export const running: { task: Surroundings; source: Positioned; statement: strin
   statement: undefined,
 };
 
+/** The libraries that functions have asked for. Tasks wait for them, since functions can't. */
+export const loading: Promise<unknown>[] = [];
+
 /** Names the statement whose code follows, for the message if that code fails or warns. */
 export function at(statement: string): void {
   running.statement = statement;

@@ -3,8 +3,7 @@ import type { Expression } from "../../plan/expressions.js";
 import * as t from "../../plan/types.js";
 import type { CallSite, FunctionFamily, Overload } from "../declaration.js";
 import { PIGGYBANK_STRING } from "../packages.js";
-
-const MAY_FAIL = { nullable: true, fails: true };
+import { MAY_FAIL } from "./text.js";
 
 /** The text of a constant that has no character of `special` but those that a backslash escapes. */
 function plainText(source: Expression, special: RegExp): string | undefined {

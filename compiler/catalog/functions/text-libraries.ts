@@ -1,9 +1,19 @@
 // The text functions that only Piggybank, DataFu and Elephant Bird have.
-import { call, cast, compare, constant, literal, prepared, shared } from "../../plan/build.js";
+import {
+  call,
+  cast,
+  compare,
+  constant,
+  literal,
+  prepared,
+  shared,
+  TRUE,
+} from "../../plan/build.js";
 import type { Callee, Expression } from "../../plan/expressions.js";
 import * as t from "../../plan/types.js";
 import type { CallSite, FunctionDeclaration, FunctionFamily, Overload } from "../declaration.js";
 import { DATAFU, PIGGYBANK, PIGGYBANK_STRING } from "../packages.js";
+import { MAY_FAIL } from "./text.js";
 
 const LOG_PARSER = `${PIGGYBANK}.util.apachelogparser`;
 
@@ -107,8 +117,7 @@ const DECODERS = [
 ];
 
 function ofUrl(runtime: Callee, resultName?: string): Overload[] {
-  const traits = { nullable: true, fails: true };
-  return [{ parameters: [t.chararray], returns: t.chararray, runtime, resultName, ...traits }];
+  return [{ parameters: [t.chararray], returns: t.chararray, runtime, resultName, ...MAY_FAIL }];
 }
 
 /** The letters of Java's SimpleDateFormat that Joda-Time spells differently. */
@@ -125,10 +134,7 @@ function extractDate({ arguments: [text], options }: CallSite): Expression {
   const [from = "dd/MMM/yyyy:HH:mm:ss Z", to = "yyyy-MM-dd", zoneName = "UTC"] =
     options.length === 1 ? [undefined, ...options] : options;
   const zone = prepared("timeZone", constant(zoneName, t.chararray));
-  const date = call("readLeadingDate", [text, simpleDateFormat(from), zone], t.datetime, {
-    nullable: true,
-    fails: true,
-  });
+  const date = call("readLeadingDate", [text, simpleDateFormat(from), zone], t.datetime, MAY_FAIL);
   return call("printDate", [date, simpleDateFormat(to)], t.chararray);
 }
 
@@ -167,12 +173,41 @@ const LOG_EXTRACTORS: FunctionDeclaration[] = [
   },
 ];
 
+function xpath(
+  name: string,
+  callee: Callee,
+  returns: t.PigType,
+  summary: string,
+): FunctionDeclaration {
+  const build = ({ arguments: [xml, path, , anyNamespace = TRUE] }: CallSite) =>
+    call(callee, [prepared("xmlReader"), xml, path, anyNamespace], returns, MAY_FAIL);
+  const all = [t.chararray, t.chararray, t.boolean, t.boolean];
+  return {
+    name,
+    package: `${PIGGYBANK}.xml`,
+    summary: `${summary} Null for malformed XML. The third argument has no effect, and \`false\` as the fourth makes namespaces count.`,
+    overloads: [2, 3, 4].map((count) => ({ parameters: all.slice(0, count), returns, build })),
+  };
+}
+
 export const PIGGYBANK_TEXT: FunctionFamily = {
   title: "Piggybank: text",
   functions: [
     ...STRINGS.map((declaration) => ({ ...declaration, package: PIGGYBANK_STRING })),
     ...DECODERS,
     ...LOG_EXTRACTORS,
+    xpath(
+      "XPath",
+      "xpathText",
+      t.chararray,
+      "The value of an XPath 1.0 expression in a document, as text.",
+    ),
+    xpath(
+      "XPathAll",
+      "xpathTexts",
+      t.looseTuple,
+      "A tuple with the text of each node that a path finds. The names of a plain path match at any depth.",
+    ),
   ],
 };
 
@@ -218,8 +253,7 @@ export const HASHES_AND_JSON: FunctionFamily = {
           returns: t.mapType(t.chararray),
           resultName: "json",
           runtime: "jsonToMap",
-          nullable: true,
-          fails: true,
+          ...MAY_FAIL,
         },
       ],
     },

@@ -4,6 +4,8 @@ import * as t from "../../plan/types.js";
 import type { FunctionDeclaration, FunctionFamily, Overload } from "../declaration.js";
 import { PIGGYBANK_STRING } from "../packages.js";
 
+export const MAY_FAIL = { nullable: true, fails: true };
+
 function ofText(name: string, runtime: Callee, summary: string): FunctionDeclaration {
   return {
     name,
@@ -120,7 +122,7 @@ export const TEXT: FunctionFamily = {
           build({ arguments: [format, ...values] }) {
             const types = values.map((value) => descriptor(value.type));
             const args = [prepared("textFormat", format, ...types), ...values];
-            return call("sprintf", args, t.chararray, { nullable: true, fails: true });
+            return call("sprintf", args, t.chararray, MAY_FAIL);
           },
         },
       ],

@@ -215,7 +215,7 @@ function push(trail: number[], top: number, what: number, first: number, second:
 
 /** The offset after as many characters of a step's set as there are, up to `most`. */
 function afterRun(step: Step, { bytes, view, end }: Text, at: number, most: number): number {
-  for (let limit = Math.min(end, at + most); ; ) {
+  for (let limit = Math.min(end, at + most); ;) {
     at = step.ascii.skip(bytes, view, at, limit);
     if (at >= limit || bytes[at] < 0x80 || !step.set(codePointAt(bytes, at))) return at;
     const length = characterLength(bytes[at]);

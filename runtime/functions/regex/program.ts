@@ -138,7 +138,8 @@ export class Program {
     this.cannotStart = new ByteSet(this.start.first.map((starts) => 1 - starts));
     const lead = afterSaves(this.start);
     const isRun = lead.action === Action.Run && lead.max === UNBOUNDED;
-    this.leadingRun = lead.action === Action.Seek ? lead.other.ascii : isRun ? lead.ascii : undefined;
+    this.leadingRun =
+      lead.action === Action.Seek ? lead.other.ascii : isRun ? lead.ascii : undefined;
   }
 
   private step(action: Action, fields: Partial<Step>): Step {
@@ -223,8 +224,11 @@ export class Program {
     if (set && (min === max || mode === "possessive")) return this.run(set, min, max, next);
     if (set && mode === "greedy") {
       const run = this.run(set, min, max, next);
-      const overlaps = next.first.some((starts, byte) => starts && (byte < 0x80 ? run.ascii.has[byte] : byte < END));
-      if (overlaps && afterSaves(next) !== this.accept) run.next = this.before(next, Action.GiveBack);
+      const overlaps = next.first.some(
+        (starts, byte) => starts && (byte < 0x80 ? run.ascii.has[byte] : byte < END),
+      );
+      if (overlaps && afterSaves(next) !== this.accept)
+        run.next = this.before(next, Action.GiveBack);
       return run;
     }
     if (set && max === UNBOUNDED) {

@@ -5,3 +5,4 @@ export { equalsIgnoreCase, lower, lowerFirst, upper, upperFirst } from "./letter
 export { endsWith, indexOf, lastIndexOf, startsWith } from "./search.js";
 export * from "./sprintf.js";
 export * from "./urls.js";
+export { xmlReader, xpathText, xpathTexts } from "./xpath.js";

@@ -43,6 +43,7 @@ export { batch } from "./execute/batch.js";
 export type { Step } from "./execute/contracts.js";
 export { type Job, job } from "./execute/job.js";
 export type { OutputReport, Printer, Report, RunOptions } from "./execute/options.js";
+export * from "./execute/params.js";
 export { stage } from "./execute/stage.js";
 export { print, set } from "./execute/steps.js";
 

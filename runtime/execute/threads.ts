@@ -11,7 +11,12 @@ const SMALLEST_TASK = 2 ** 20;
 const HEAD_START = 20 * 2 ** 20;
 
 /** Where workers find the stage code, or why there is no such place. */
-export type WorkerEntry = { url: string; params: unknown } | { obstacle: string };
+export type WorkerEntry = WorkerModule | { obstacle: string };
+
+interface WorkerModule {
+  readonly url: string;
+  readonly params: Map<string, string>;
+}
 
 /**
  * Runs tasks in the driver's thread and, when there is enough work, on worker threads beside it.
@@ -43,7 +48,7 @@ export class ThreadEngine implements Engine {
     return Number(this.run.settings.get("pigc.split.bytes")) || PARALLEL_FROM;
   }
 
-  private start({ url, params }: { url: string; params: unknown }): Worker {
+  private start({ url, params }: WorkerModule): Worker {
     const threads = process.getBuiltinModule("node:worker_threads");
     const workerData: WorkerData = { pigcWorker: { params, pages: this.run.pages.shared } };
     // The spill file outlives whichever thread happens to open it.

@@ -4,7 +4,7 @@ import { stagesOf } from "./run.js";
 import { runTask, type TaskHost } from "./task.js";
 
 export interface WorkerData {
-  readonly pigcWorker: { readonly params: unknown; readonly pages: SharedPages };
+  readonly pigcWorker: { readonly params: Map<string, string>; readonly pages: SharedPages };
 }
 
 export interface RoundRequest {

@@ -1,0 +1,29 @@
+import { messageOf, systemCode } from "../../runtime/errors.js";
+import { reject } from "../diagnostics/diagnostic.js";
+import type { SourceFile, Span } from "../diagnostics/span.js";
+import { checkLimit } from "../limits.js";
+import { MARK } from "./parameters.js";
+
+const fs = process.getBuiltinModule("node:fs");
+
+export function sourceFile(path: string, text: string, span: Span | null = null): SourceFile {
+  checkLimit("characters", text.length, span);
+  if (text.includes(MARK)) reject("not-text", span, path);
+  return { path, text: text.replace(/^\ufeff/, "") };
+}
+
+/** Reads a script, a file of macros or a file of parameters. The span is of what asked for it. */
+export function readSource(path: string, location: string, span: Span | null): SourceFile {
+  let text;
+  try {
+    // A character takes at most three bytes.
+    checkLimit("characters", fs.statSync(location).size / 3, span);
+    text = fs.readFileSync(location, "utf8");
+  } catch (error) {
+    const code = systemCode(error);
+    if (!code) throw error;
+    const reason = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[code];
+    reject("unreadable-file", span, path, reason ?? messageOf(error));
+  }
+  return sourceFile(path, text, span);
+}

@@ -1,0 +1,119 @@
+// Parameters that get their values when a module runs. Here a value is data, and never becomes part
+// of a statement or of a command's text.
+import { fail, messageOf, quote } from "../errors.js";
+import type { Long } from "../values/long.js";
+import { exactLong } from "../values/parse-numbers.js";
+import type { Port } from "./contracts.js";
+
+export interface ParameterDeclaration {
+  readonly name: string;
+  /** Set if the script uses it as a number. */
+  readonly type?: "int" | "long" | "float" | "double";
+  /** From its `%default` or `%declare`. */
+  readonly value?: (params: Params) => string;
+  /** Whether it comes from a `%declare`, and so can't be given. */
+  readonly declared?: boolean;
+}
+
+export type GivenParams = Readonly<Record<string, string | number | bigint | undefined>>;
+
+const ESCAPES: Readonly<Record<string, string>> = { t: "\t", n: "\n", r: "\r", b: "\b", f: "\f" };
+
+/** Reads the escapes of a Pig string. A backslash that starts none stays as it is. */
+export function unescaped(text: string): string {
+  return text.replace(/\\(u[\da-fA-F]{4}|[tnrbf\\'"])/g, (_, escape: string) =>
+    escape.length > 1 ? String.fromCharCode(parseInt(escape.slice(1), 16)) : (ESCAPES[escape] ?? escape),
+  );
+}
+
+/** Quotes around a parameter's value are not part of it. */
+export function withoutQuotes(value: string): string {
+  const [, mark, inner] = /^(['"])([^]*)\1$/.exec(value) ?? [];
+  return mark ? inner.replace(/\\[^]/g, (escape) => (escape[1] === mark ? mark : escape)) : value;
+}
+
+/** What a command in backticks prints. It gets the values as $1, $2 and so on. */
+export function commandOutput(command: string, ...values: string[]): string {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const result = spawnSync("bash", ["-c", command, "pigc", ...values], {
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  if (result.status === 0) return result.stdout.trim();
+  const how = result.error ? messageOf(result.error) : `it ended with ${result.signal ?? `status ${result.status}`}`;
+  return fail("command-failed", `the command \`${command}\` failed: ${how}`);
+}
+
+function numberFrom(value: string, { name, type }: ParameterDeclaration): Long {
+  const whole = /^-?\d+l?$/i.test(value) ? exactLong(value.replace(/l$/i, "")) : null;
+  if (whole !== null && (type === "long" || (type === "int" && whole === (Number(whole) | 0)))) return whole;
+  const decimal = /^-?(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?f?$/i.test(value) ? parseFloat(value) : null;
+  if (decimal !== null && type === "double") return decimal;
+  if (decimal !== null && type === "float") return Math.fround(decimal);
+  return fail(
+    "bad-parameter",
+    `the parameter ${name} was compiled as ${type === "int" ? "an" : "a"} ${type}, and ${quote(value)} isn't one`,
+    `for another type, compile with --declare ${name}=TYPE`,
+  );
+}
+
+/** The values of one run. As a port, it hands itself to stage functions. */
+export class Params implements Port<Params, null, null> {
+  readonly needs = this;
+
+  constructor(
+    private readonly declarations: readonly ParameterDeclaration[],
+    readonly values = new Map<string, string>(),
+  ) {}
+
+  /** Checks what a caller gave, and fills in the rest. */
+  static resolve(declarations: readonly ParameterDeclaration[], given: GivenParams = {}): Params {
+    const open = declarations.filter(({ declared }) => !declared).map(({ name }) => name);
+    const values = new Map(Object.entries(given).filter(([, value]) => value !== undefined));
+    const unknown = [...values.keys()].filter((name) => !open.includes(name));
+    if (unknown.length > 0) {
+      const hint = `its parameters are ${open.join(", ") || "none"}. Any others were fixed when it was compiled`;
+      fail("unknown-parameter", `this job has no parameter ${unknown.join(", ")}`, hint);
+    }
+    const missing = declarations.filter(({ name, value }) => !value && !values.has(name));
+    if (missing.length > 0) {
+      fail("missing-parameter", `no value was given for ${missing.map(({ name }) => name).join(", ")}`);
+    }
+    const params = new Params(declarations);
+    for (const declaration of declarations) {
+      const { name, type, value } = declaration;
+      const text = values.has(name) ? withoutQuotes(String(values.get(name))) : (value?.(params) ?? "");
+      if (type) numberFrom(text, declaration);
+      params.values.set(name, text);
+    }
+    return params;
+  }
+
+  /** The value as a command gets it. */
+  raw(name: string): string {
+    return this.values.get(name) ?? "";
+  }
+
+  /** The value as a quoted string holds it, with escapes such as `\t` read. */
+  text(name: string): string {
+    return unescaped(this.raw(name));
+  }
+
+  long(name: string): Long {
+    return numberFrom(this.raw(name), this.declarations.find((known) => known.name === name) ?? { name });
+  }
+
+  number(name: string): number {
+    return Number(this.long(name));
+  }
+
+  setUp(): null {
+    return null;
+  }
+
+  connect() {
+    return { handle: this, close: () => null };
+  }
+
+  accept(): void {}
+}

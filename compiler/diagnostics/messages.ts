@@ -66,6 +66,10 @@ export const MESSAGES = {
     message: "strings take single quotes",
     label: `write '${text}'`,
   }),
+  "unknown-escape": (escape: string) => ({
+    message: `\`${escape}\` is not an escape that strings have`,
+    label: `for a backslash, as a regular expression needs, write \`\\${escape}\``,
+  }),
   "unknown-operator": (word: string, near?: string) => ({
     message: `\`${word}\` is not an operator of Pig Latin`,
     label: didYouMean(near),
@@ -168,9 +172,6 @@ export const MESSAGES = {
     note: `it has ${known.map((name) => `'${name}'`).join(", ")}`,
   }),
   misplaced: (what: string, rule: string) => ({ message: `${what} can't stand here`, note: rule }),
-  "no-output": () => ({
-    message: "this script has no DUMP or STORE, so it computes nothing",
-  }),
 } satisfies Record<string, (...facts: never[]) => Message>;
 
 export type Code = keyof typeof MESSAGES;

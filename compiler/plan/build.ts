@@ -140,9 +140,9 @@ export function compare(
 }
 
 export function logic(operator: "and" | "or", parts: readonly Expression[]): Expression {
-  const operands = parts.flatMap((part) =>
-    part.kind === "logic" && part.operator === operator ? part.operands : [part],
-  );
+  const operands = parts
+    .flatMap((part) => (part.kind === "logic" && part.operator === operator ? part.operands : [part]))
+    .filter((part) => part.kind !== "constant" || part.value !== (operator === "and"));
   if (operands.length === 0) return operator === "and" ? TRUE : FALSE;
   return operands.length === 1
     ? operands[0]
@@ -195,6 +195,9 @@ export function cast(operand: Expression, type: PigType): Expression {
   }
   if (operand.kind === "tuple" && type.kind === "tuple") {
     return type.fields ? castRow(operand, type) : looseTupleOf(operand.items);
+  }
+  if (operand.kind === "bag" && type.kind === "bag") {
+    return { kind: "bag", rows: operand.rows.map((row) => castRow(row, type.row)), type };
   }
   // As a map over its rows, the cast doesn't keep a GROUP from being aggregated as it is read.
   if (operand.type.kind === "bag" && type.kind === "bag") {

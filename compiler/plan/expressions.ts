@@ -29,6 +29,7 @@ export type Expression =
   | Cast
   | Arithmetic
   | Comparison
+  | Ordering
   | Logic
   | Not
   | IsNull
@@ -117,6 +118,11 @@ export interface Comparison extends Node<"comparison"> {
   readonly operator: ComparisonOperator;
   readonly left: Expression;
   readonly right: Expression;
+}
+
+/** Negative, zero or positive, by the first pair that differs. Null is smallest. */
+export interface Ordering extends Node<"ordering"> {
+  readonly pairs: readonly { readonly left: Expression; readonly right: Expression }[];
 }
 
 /** Three-valued, and lazy from left to right. */

@@ -1,8 +1,8 @@
 // The logical plan: a graph of operators over variables. A variable is defined by one node and can be
 // used by any node after it, until a join, union, group or distinct defines new ones in its place. A
 // relation's field names and their order are the analyzer's business, and are gone from here.
-import type { Callee, Expression, Fold, Template, Variable } from "./expressions.js";
-import type { Schema, TupleType } from "./types.js";
+import type { Callee, Constant, Expression, Fold, Parameter, Template, Variable } from "./expressions.js";
+import type { Schema } from "./types.js";
 
 /** The statement that a node comes from. */
 export interface Origin {
@@ -23,7 +23,7 @@ export type RowOperator = Compute | Filter | Expand;
 /** Needs all of its input before it gives a row, and so ends a stage and starts another. */
 export type Shuffle = Group | Aggregation | Join | Order | Buffer | Scalar;
 
-export type Output = Store | Dump | Discard;
+export type Output = Store | Dump;
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -114,7 +114,7 @@ export interface SortKey {
 
 export interface Order extends Node<"order"> {
   readonly keys: readonly SortKey[];
-  readonly limit?: number;
+  readonly limit?: Constant | Parameter;
   /** The number of the first row that has this row's key. */
   readonly rank?: Variable;
   /** Whether the row before has another key. */
@@ -123,7 +123,7 @@ export interface Order extends Node<"order"> {
 
 /** Passes rows on in order, and can number them and stop after some. */
 export interface Buffer extends Node<"buffer"> {
-  readonly limit?: number;
+  readonly limit?: Constant | Parameter;
   readonly number?: Variable;
   /** If given, only rows for which it is true get a new number. */
   readonly counts?: Expression;
@@ -143,7 +143,6 @@ export interface Union extends Node<"union"> {
 interface Written {
   /** A `TupleOf`, unless the relation has no schema. */
   readonly row: Expression;
-  readonly type: TupleType;
 }
 
 export interface Store extends Node<"store">, Written {
@@ -153,10 +152,8 @@ export interface Store extends Node<"store">, Written {
 
 export interface Dump extends Node<"dump">, Written {}
 
-/** Makes its input run for its failures alone, as ASSERT needs. */
-export type Discard = Node<"discard">;
 
-export type CommandArgument = Template | readonly Template[];
+export type CommandArgument = Template | { readonly list: readonly Template[] };
 
 /** One thing that a script does. */
 export type Step =

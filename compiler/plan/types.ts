@@ -31,6 +31,8 @@ export interface MapType {
 export interface Field {
   readonly name: string | null;
   readonly type: PigType;
+  /** A second name, for the bag of a relation whose alias was written in the wrong case. */
+  readonly alsoNamed?: string;
 }
 
 export type Schema = readonly Field[];

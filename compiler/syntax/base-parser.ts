@@ -100,7 +100,8 @@ export abstract class BaseParser extends EmbeddedActionsParser {
 
   protected readonly quoted = this.RULE("quoted", (): Tree.Quoted => {
     const token = this.CONSUME(T.Quoted);
-    return { kind: "string", value: stringValue(token.image.slice(1, -1)), span: this.spanFrom(token) };
+    const span = this.spanFrom(token);
+    return { kind: "string", value: this.ACTION(() => stringValue(token.image.slice(1, -1), span)), span };
   });
 
   protected readonly className = this.RULE("className", () => {

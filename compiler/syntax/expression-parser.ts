@@ -107,7 +107,7 @@ export abstract class ExpressionParser extends BaseParser {
     // A chain of choices is as deep as its brackets, which are counted already.
     this.ACTION(() => void (this.sees(1, T.OpenRound) && this.depth--));
     const otherwise = this.SUBRULE1(this.expression);
-    return { kind: "case", branches: [{ when, then }], otherwise, span: this.spanFrom(first) };
+    return { kind: "case", branches: [{ when, then }], otherwise, unbracketed: true, span: this.spanFrom(first) };
   });
 
   private readonly prefixed: () => Expression = this.RULE("prefixed", () => {
@@ -324,6 +324,7 @@ export abstract class ExpressionParser extends BaseParser {
 
 /** The entries of `['a'#1]` have been read as lookups in strings, which nothing else can be. */
 function bracketed(bracket: Brackets["bracket"], items: Expression[], span: Brackets["span"]): Expression {
+  if (bracket === "(" && items.length === 1 && items[0].kind === "case") return { ...items[0], unbracketed: false };
   const entries = items.flatMap((item) =>
     item.kind === "lookup" && item.operand.kind === "string" ? [item.operand, item.key] : [],
   );

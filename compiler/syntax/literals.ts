@@ -25,6 +25,9 @@ export function numberConstant(spelling: string, span: Span): Constant {
 }
 
 /** The text between quotes, with its escapes read. */
-export function stringValue(inner: string): Template {
+export function stringValue(inner: string, span: Span): Template {
+  for (const [escape, known] of inner.matchAll(/\\(?:(u[\da-fA-F]{4}|[tnrbf\\'"\0])|[^])/g)) {
+    if (!known) reject("unknown-escape", span, escape);
+  }
   return templateOf(inner).map((part) => (typeof part === "string" ? unescaped(part) : part));
 }

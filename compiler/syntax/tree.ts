@@ -50,6 +50,8 @@ export interface Case extends Node<"case"> {
   readonly subject?: Expression;
   readonly branches: readonly { readonly when: Expression; readonly then: Expression }[];
   readonly otherwise?: Expression;
+  /** For a `?:`, until the round brackets that it needs have been seen. */
+  readonly unbracketed?: boolean;
 }
 
 export interface Brackets extends Node<"brackets"> {
@@ -225,7 +227,8 @@ export type Statement =
   | (Node<"assignment"> & { readonly name?: Name; readonly relation: Relation })
   | Store
   | Split
-  | (Node<"dump" | "describe"> & { readonly input: Relation })
+  | (Node<"dump"> & { readonly input: Relation })
+  | (Node<"describe"> & { readonly input: Relation })
   | (Node<"assert"> & { readonly input: Relation; readonly condition: Expression; readonly message?: Quoted })
   | (Node<"define"> & { readonly name: Name; readonly value: FunctionSpec | StreamCommand })
   | Command;

@@ -3,7 +3,7 @@
 import { fail, messageOf, quote } from "../errors.js";
 import type { Long } from "../values/long.js";
 import { exactLong } from "../values/parse-numbers.js";
-import type { Port } from "./contracts.js";
+import type { Connection, Port } from "./contracts.js";
 
 export interface ParameterDeclaration {
   readonly name: string;
@@ -111,7 +111,7 @@ export class Params implements Port<Params, null, null> {
     return null;
   }
 
-  connect() {
+  connect(): Connection<Params, null> {
     return { handle: this, close: () => null };
   }
 

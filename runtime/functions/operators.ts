@@ -7,7 +7,8 @@ import type { Long } from "../values/long.js";
 import { ComplexReader } from "../values/parse-complex.js";
 import { compareText, sameText, type Text } from "../values/text.js";
 import type { DateTime } from "../values/datetime.js";
-import type { Bag, LooseTuple, PigMap, Tuple, Type, Value } from "../values/value.js";
+import type { Bag, LooseTuple, PigMap, Tuple, Type, Untyped, Value } from "../values/value.js";
+import { chararray } from "../values/scalar-types.js";
 import { Typed } from "../values/value.js";
 import { unconvertible } from "../values/cast-text.js";
 
@@ -59,6 +60,20 @@ export function concatenate(...tuples: (LooseTuple | null)[]): LooseTuple {
   const fields = [];
   for (const tuple of tuples) for (const field of tuple ?? [null]) fields.push(field);
   return fields;
+}
+
+/** The rows that FLATTEN makes of a field without a type, which may hold a bag, a tuple or a map. */
+export function rowsOfUntyped(field: Untyped): Bag<LooseTuple> {
+  if (!(field instanceof Typed)) return [[field]];
+  const { type, value } = field;
+  if (type.kind === "bag") return value as Bag<LooseTuple>;
+  if (type.kind !== "map") return [type.kind === "tuple" ? (value as LooseTuple) : [field]];
+  const entries = Array.from(value as PigMap<Untyped | null>);
+  return entries.map(([key, entry]) => [new Typed(chararray, text(key)), entry]);
+}
+
+export function instantOf(value: DateTime): number {
+  return value.millis + 0;
 }
 
 export function fieldsFrom(tuple: LooseTuple, start: number): LooseTuple {

@@ -51,6 +51,14 @@ export function flatMapBag<In extends Tuple, Out extends Tuple>(
   });
 }
 
+/** FLATTEN within a nested FOREACH. */
+export function expandBag<In extends Tuple, Out extends Tuple>(
+  bag: Bag<In> | null,
+  expand: (row: In | null) => Bag<Out>,
+): Bag<Out> {
+  return bag === null ? expand(null) : flatMapBag(bag, expand);
+}
+
 export function limitBag<Row extends Tuple>(bag: Bag<Row> | null, limit: Long | null): Bag<Row> {
   const rows: Row[] = [];
   for (const row of bag ?? NO_ROWS) {

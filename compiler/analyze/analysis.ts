@@ -1,0 +1,77 @@
+import type { FunctionDeclaration } from "../catalog/declaration.js";
+import type { Diagnostics } from "../diagnostics/diagnostic.js";
+import { lineAndColumn, type Span } from "../diagnostics/span.js";
+import type { Expression } from "../plan/expressions.js";
+import type { Origin, PlanNode } from "../plan/nodes.js";
+import type { Schema } from "../plan/types.js";
+import type { OpenParameters } from "../preprocess/parameters.js";
+import type * as Tree from "../syntax/tree.js";
+import { Aliases } from "./aliases.js";
+import { Steps } from "./steps.js";
+
+const paths = process.getBuiltinModule("node:path");
+
+/** What an alias stands for. */
+export interface Relation {
+  readonly node: PlanNode;
+  /** A `TupleOf` whose items cost nothing, with the fields' names. Without a schema, any tuple. */
+  readonly row: Expression;
+  /** The name that prefixes its fields and names its bag. */
+  readonly alias: string | null;
+  /** The alias as it was defined, if this use wrote it in another case. */
+  readonly alsoNamed?: string;
+}
+
+export function schemaOf({ row }: Pick<Relation, "row">): Schema | null {
+  return row.type.kind === "tuple" ? row.type.fields : null;
+}
+
+/** How a message names a relation. */
+export function describeRelation({ alias }: Relation): string {
+  return alias === null ? "this relation" : `\`${alias}\``;
+}
+
+export interface AnalyzeOptions {
+  /** Where the paths of data start, for the schemas that are stored beside it. */
+  readonly cwd?: string;
+  readonly mounts?: Readonly<Record<string, string>>;
+}
+
+/** What is known at one point of a script. */
+export class Analysis {
+  readonly aliases: Aliases;
+  readonly steps = new Steps();
+  /** What DEFINE has named. */
+  readonly definitions = new Map<string, Tree.FunctionSpec | Tree.StreamCommand>();
+  /** The functions that the script brings with it. They hide the catalog's. */
+  readonly functions = new Map<string, FunctionDeclaration>();
+  /** The schemas of nested aliases, by `outer::inner`, for DESCRIBE. */
+  readonly nestedSchemas = new Map<string, Schema | null>();
+  /** Of the statement being analyzed. */
+  origin: Origin = { alias: "", text: "", file: "", line: 0, column: 0 };
+
+  constructor(
+    readonly options: AnalyzeOptions,
+    /** The script's path, against which those in emitted code are made relative. */
+    private readonly scriptPath: string,
+    readonly open: OpenParameters,
+    readonly diagnostics: Diagnostics,
+  ) {
+    this.aliases = new Aliases(diagnostics);
+  }
+
+  enter(span: Span, alias: string): void {
+    this.origin = { ...this.originAt(span), alias, text: span.file.text.slice(span.start, span.end) };
+  }
+
+  /** The same statement, at one of its lines. */
+  originAt({ file, start }: Span): Origin {
+    const relative = paths.relative(paths.dirname(this.scriptPath), file.path);
+    return { ...this.origin, file: relative.replaceAll(paths.sep, "/"), ...lineAndColumn(file, start) };
+  }
+
+  /** The text of a string that the compiler itself must read. */
+  known({ value, span }: Tree.Quoted): string {
+    return this.open.known(value, span);
+  }
+}

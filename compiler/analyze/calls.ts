@@ -1,0 +1,141 @@
+// Finds a function, and the overload that fits a call's arguments.
+import type { Accepted, CallSite, FunctionDeclaration, Overload, ParameterDeclaration } from "../catalog/declaration.js";
+import { functionsByName } from "../catalog/index.js";
+import { reject } from "../diagnostics/diagnostic.js";
+import type { Span } from "../diagnostics/span.js";
+import { nearest } from "../diagnostics/suggest.js";
+import { call, cast, prepared } from "../plan/build.js";
+import type { Expression } from "../plan/expressions.js";
+import * as t from "../plan/types.js";
+import type { Name } from "../syntax/tree.js";
+import type { Analysis } from "./analysis.js";
+import { checkPrepared } from "./constants.js";
+import { typeName } from "./conversions.js";
+import { type Named, rowOf } from "./fields.js";
+
+const LOOSE = { tuple: t.looseTuple, bag: t.looseBag, map: t.looseMap };
+
+/** Reading a bytearray as a double or a chararray loses least, so those come first. */
+const FROM_BYTES = 100;
+const FORGETS_TYPES = 50;
+const TAKES_ANYTHING = 1000;
+
+function details(parameter: ParameterDeclaration): Extract<ParameterDeclaration, { accepts: Accepted }> {
+  return typeof parameter === "object" && "accepts" in parameter ? parameter : { accepts: parameter };
+}
+
+/** How far a conversion goes, or Infinity if it needs a written cast. */
+function distance(from: t.PigType, to: Accepted): number {
+  if (to === "any") return TAKES_ANYTHING;
+  if (typeof to === "string") return from.kind === to ? 0 : from.kind === "bytearray" ? FROM_BYTES + 3 : Infinity;
+  if (t.sameType(from, to)) return 0;
+  if (from.kind === "bytearray") return FROM_BYTES + (to.kind === "double" ? 0 : to.kind === "chararray" ? 1 : 2);
+  if (from.kind === "bag" && to.kind === "bag") return distance(from.row, to.row);
+  if (from.kind === "map" && to.kind === "map") return to.value.kind === "bytearray" ? FORGETS_TYPES : distance(from.value, to.value);
+  if (from.kind === "tuple" && to.kind === "tuple") {
+    if (!to.fields) return FORGETS_TYPES;
+    if (from.fields && from.fields.length !== to.fields.length) return Infinity;
+    return to.fields.reduce((sum, { type }, i) => sum + distance(t.memberType(from, i), type), 0);
+  }
+  const widening = t.numberRank(to) - t.numberRank(from);
+  const dropsFraction = to.kind === "biginteger" && widening <= 2;
+  return t.isNumber(from) && widening > 0 && !dropsFraction ? widening : Infinity;
+}
+
+function parametersFor({ parameters, rest }: Overload, count: number): ParameterDeclaration[] | null {
+  if (count === parameters.length) return [...parameters];
+  return rest && count > parameters.length ? [...parameters, ...Array<typeof rest>(count - parameters.length).fill(rest)] : null;
+}
+
+function closestOverload({ overloads }: FunctionDeclaration, args: readonly Named[]) {
+  let best: { overload: Overload; parameters: ParameterDeclaration[] } | undefined;
+  let shortest = Infinity;
+  for (const overload of overloads) {
+    const parameters = parametersFor(overload, args.length);
+    const total = parameters?.reduce((sum, parameter, i) => sum + distance(args[i].value.type, details(parameter).accepts), 0);
+    if (parameters && total !== undefined && total < shortest) [best, shortest] = [{ overload, parameters }, total];
+  }
+  return best;
+}
+
+function converted(value: Expression, accepts: Accepted): Expression {
+  if (accepts === "any" || accepts === value.type.kind) return value;
+  if (typeof accepts === "string") return cast(value, LOOSE[accepts]);
+  return t.sameType(value.type, accepts) ? value : cast(value, accepts);
+}
+
+/** An overload's parameters, as messages and the reference show them. */
+export function describeParameters({ parameters, rest }: Overload): string {
+  const describe = (parameter: ParameterDeclaration) => {
+    const { accepts } = details(parameter);
+    return typeof accepts === "string" ? accepts : t.describeType(accepts);
+  };
+  return [...parameters.map(describe), ...(rest ? [`${describe(rest)}...`] : [])].join(", ");
+}
+
+function findFunction({ text, span }: Name, analysis: Analysis): FunctionDeclaration {
+  const found = analysis.functions.get(text) ?? functionsByName.get(text);
+  if (found) return found;
+  const names = [...analysis.definitions.keys(), ...analysis.functions.keys(), ...functionsByName.keys()];
+  const near = nearest(text, names.filter((name) => name.includes(".") === text.includes(".")));
+  if (near?.toLowerCase() === text.toLowerCase()) reject("function-case", span, text, near);
+  return reject("unknown-function", span, "function", text, near);
+}
+
+function rejectArguments(name: Name, declaration: FunctionDeclaration, args: readonly Named[], span: Span): never {
+  const { overloads } = declaration;
+  const takesBag = ({ parameters }: Overload) => {
+    const accepts = parameters.length === 1 ? details(parameters[0]).accepts : undefined;
+    return (typeof accepts === "object" ? accepts.kind : accepts) === "bag";
+  };
+  const given = args.map(({ value }) => typeName(value.type)).join(", ");
+  if (args.length === 1 && t.isScalar(args[0].value.type) && overloads.every(takesBag)) {
+    reject("aggregate-without-group", span, name.text, given);
+  }
+  return reject("no-overload", span, name.text, given, [...new Set(overloads.map(describeParameters))]);
+}
+
+/** The first list of arguments that fits an overload is used. */
+export function callFunction(name: Name, candidates: readonly (readonly Named[])[], span: Span, analysis: Analysis): Named {
+  const defined = analysis.definitions.get(name.text);
+  const spec = defined?.kind === "function" ? defined : undefined;
+  const declaration = findFunction(spec ? { ...spec.name, span: name.span } : name, analysis);
+  const options = spec?.arguments.map((option) => analysis.known(option)) ?? [];
+  return applyFunction(declaration, name, candidates, options, span);
+}
+
+export function applyFunction(
+  declaration: FunctionDeclaration,
+  name: Name,
+  candidates: readonly (readonly Named[])[],
+  options: readonly string[],
+  span: Span,
+): Named {
+  const args = candidates.find((list) => closestOverload(declaration, list)) ?? candidates[0];
+  const siteWith = (values: Expression[]): CallSite => ({
+    arguments: values,
+    names: args.map((argument) => argument.name),
+    options,
+    reject: (message, hint) => reject("bad-argument", span, message, hint),
+  });
+  if (args.some(({ spread }) => spread)) {
+    const row = rowOf(args);
+    const value = declaration.buildFromRow?.(row, siteWith([row]));
+    return { value: value ?? reject("schema-needed", span, `passing \`*\` to ${name.text}`, "this relation"), name: null };
+  }
+  const { overload, parameters } = closestOverload(declaration, args) ?? rejectArguments(name, declaration, args, span);
+  const wanted = parameters.map(details);
+  const site = siteWith(args.map(({ value }, i) => converted(value, wanted[i].accepts)));
+  let value: Expression;
+  if ("build" in overload) {
+    value = overload.build(site);
+  } else {
+    const { runtime, returns, nullable, fails, random, cursor } = overload;
+    const passed = site.arguments.map((argument, i) => (wanted[i].prepare ? prepared(wanted[i].prepare, argument) : argument));
+    const acceptsNull = wanted.flatMap((parameter, i) => (parameter.nullable ? [i] : []));
+    value = call(runtime, passed, returns, { acceptsNull, nullable, fails, random, cursor });
+  }
+  checkPrepared(value, site.arguments, span);
+  const { resultName = null } = overload;
+  return { value, name: typeof resultName === "function" ? resultName(site) : resultName, borrowed: true };
+}

@@ -1,0 +1,73 @@
+// The statements that are lines for Grunt, the file system or the shell.
+import { reject } from "../diagnostics/diagnostic.js";
+import type { Callee, Template } from "../plan/expressions.js";
+import type { CommandArgument } from "../plan/nodes.js";
+import { textOf } from "../preprocess/parameters.js";
+import type * as Tree from "../syntax/tree.js";
+import type { Analysis } from "./analysis.js";
+import { tryInRuntime } from "./constants.js";
+
+/**
+ * A command for a shell, followed by the values of its parameters. The command gets them as $1, $2
+ * and so on, quoted for the place where each stands, so that no value can change what it does.
+ */
+export function shellArguments(command: Template): Template[] {
+  const values: Template[] = [];
+  let quote = "";
+  const parts = command.map((part) => {
+    if (typeof part === "string") {
+      for (const [mark] of part.matchAll(/\\[^']|['"]/g)) {
+        if (mark.length === 1 && (quote === "" || quote === mark)) quote = quote ? "" : mark;
+      }
+      return part;
+    }
+    const value = `\${${values.push([part])}}`;
+    return quote === '"' ? value : `${quote}"${value}"${quote}`;
+  });
+  return [[parts.join("")], ...values];
+}
+
+function register({ words, span }: Tree.Command, analysis: Analysis): void {
+  if (words.length < 2) reject("bad-directive", span, "REGISTER 'path'");
+  // A jar matters only if one of its functions is called, and that is reported at the call.
+  if (words.length > 2) reject("unsupported", span, `functions in ${analysis.open.known(words[3] ?? [], span)}`);
+}
+
+export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promise<void> | void {
+  const { name, words, span } = command;
+  const { steps, origin } = analysis;
+  const step = (callee: Callee, ...args: CommandArgument[]) => ({ kind: "command", origin, callee, arguments: args }) as const;
+  switch (name) {
+    case "exec":
+      return steps.endBatch();
+    case "register":
+      return register(command, analysis);
+    case "set": {
+      if (words.length < 3) reject("bad-directive", span, "SET key 'value'");
+      const value = words.slice(2).flatMap((word, i) => (i > 0 ? [" ", ...word] : word));
+      return steps.addAhead(step("set", words[1], value));
+    }
+    case "sh":
+      return steps.add(step("shell", ...shellArguments(command.rest)));
+    case "clear":
+      return;
+    case "run":
+      return reject("bad-directive", span, "run script");
+    case "explain":
+    case "\\e":
+    case "illustrate":
+    case "\\i":
+    case "aliases":
+    case "history":
+    case "help":
+      return reject("unsupported", span, `\`${name}\` in a script`);
+    case "kill":
+    case "sql":
+      return reject("unsupported", span, `\`${name}\`, which needs a Hadoop cluster`);
+    default: {
+      const texts = words.map(textOf);
+      if (!texts.includes(null)) tryInRuntime("fileCommand", ["", texts], span);
+      return steps.add(step("fileCommand", { list: words }));
+    }
+  }
+}

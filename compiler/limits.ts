@@ -14,5 +14,6 @@ const LIMITS = {
 
 export function checkLimit(name: keyof typeof LIMITS, amount: number, span: Span | null): void {
   const [limit, what, unit] = LIMITS[name];
-  if (amount > limit) reject("limit-exceeded", span, what, `${limit.toLocaleString("en-US")} ${unit}`);
+  if (amount > limit)
+    reject("limit-exceeded", span, what, `${limit.toLocaleString("en-US")} ${unit}`);
 }

@@ -19,7 +19,18 @@ export * from "./values/scalar-types.js";
 export { compareValues, identityOf } from "./values/sort-key.js";
 export { compareText, sameText, type Text } from "./values/text.js";
 export { bytearray, looseBag, looseMap, looseTuple } from "./values/untyped.js";
-export type * from "./values/value.js";
+export type {
+  Bag,
+  Field,
+  Kind,
+  LooseTuple,
+  PigMap,
+  Schema,
+  Tuple,
+  Type,
+  Untyped,
+  Value,
+} from "./values/value.js";
 
 export * from "./functions/index.js";
 export * from "./formats/index.js";
@@ -43,6 +54,7 @@ export { batch } from "./execute/batch.js";
 export type { Step } from "./execute/contracts.js";
 export { type Job, job } from "./execute/job.js";
 export type { OutputReport, Printer, Report, RunOptions } from "./execute/options.js";
+export { main } from "./execute/main.js";
 export * from "./execute/params.js";
 export { stage } from "./execute/stage.js";
 export { print, set } from "./execute/steps.js";

@@ -44,13 +44,17 @@ export class Aliases {
   /** Undefined if there is no such relation, even in another letter case. */
   find(name: Name): Relation | undefined {
     const lookUp = (text: string) => {
-      const found = this.visible(name).find((aliases) => aliases.has(text))?.get(text);
+      const found = this.visible(name)
+        .find((aliases) => aliases.has(text))
+        ?.get(text);
       if (found === BROKEN) throw new Mistake();
       return found;
     };
     const exact = lookUp(name.text);
     if (exact) return exact;
-    const alike = new Set(this.names(name).filter((text) => text.toLowerCase() === name.text.toLowerCase()));
+    const alike = new Set(
+      this.names(name).filter((text) => text.toLowerCase() === name.text.toLowerCase()),
+    );
     const [actual] = alike;
     const relation = alike.size === 1 ? lookUp(actual) : undefined;
     if (!relation) return undefined;
@@ -59,7 +63,10 @@ export class Aliases {
   }
 
   get(name: Name): Relation {
-    return this.find(name) ?? reject("unknown-relation", name.span, name.text, nearest(name.text, this.names(name)));
+    return (
+      this.find(name) ??
+      reject("unknown-relation", name.span, name.text, nearest(name.text, this.names(name)))
+    );
   }
 
   has(name: Name): boolean {

@@ -35,6 +35,8 @@ export interface AnalyzeOptions {
   /** Where the paths of data start, for the schemas that are stored beside it. */
   readonly cwd?: string;
   readonly mounts?: Readonly<Record<string, string>>;
+  /** Makes the module convert every declared column, so that a strict run finds all bad values. */
+  readonly strict?: boolean;
 }
 
 /** What is known at one point of a script. */
@@ -61,13 +63,21 @@ export class Analysis {
   }
 
   enter(span: Span, alias: string): void {
-    this.origin = { ...this.originAt(span), alias, text: span.file.text.slice(span.start, span.end) };
+    this.origin = {
+      ...this.originAt(span),
+      alias,
+      text: span.file.text.slice(span.start, span.end),
+    };
   }
 
   /** The same statement, at one of its lines. */
   originAt({ file, start }: Span): Origin {
     const relative = paths.relative(paths.dirname(this.scriptPath), file.path);
-    return { ...this.origin, file: relative.replaceAll(paths.sep, "/"), ...lineAndColumn(file, start) };
+    return {
+      ...this.origin,
+      file: relative.replaceAll(paths.sep, "/"),
+      ...lineAndColumn(file, start),
+    };
   }
 
   /** The text of a string that the compiler itself must read. */

@@ -1,5 +1,11 @@
 // Finds a function, and the overload that fits a call's arguments.
-import type { Accepted, CallSite, FunctionDeclaration, Overload, ParameterDeclaration } from "../catalog/declaration.js";
+import type {
+  Accepted,
+  CallSite,
+  FunctionDeclaration,
+  Overload,
+  ParameterDeclaration,
+} from "../catalog/declaration.js";
 import { functionsByName } from "../catalog/index.js";
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
@@ -20,18 +26,25 @@ const FROM_BYTES = 100;
 const FORGETS_TYPES = 50;
 const TAKES_ANYTHING = 1000;
 
-function details(parameter: ParameterDeclaration): Extract<ParameterDeclaration, { accepts: Accepted }> {
-  return typeof parameter === "object" && "accepts" in parameter ? parameter : { accepts: parameter };
+function details(
+  parameter: ParameterDeclaration,
+): Extract<ParameterDeclaration, { accepts: Accepted }> {
+  return typeof parameter === "object" && "accepts" in parameter
+    ? parameter
+    : { accepts: parameter };
 }
 
 /** How far a conversion goes, or Infinity if it needs a written cast. */
 function distance(from: t.PigType, to: Accepted): number {
   if (to === "any") return TAKES_ANYTHING;
-  if (typeof to === "string") return from.kind === to ? 0 : from.kind === "bytearray" ? FROM_BYTES + 3 : Infinity;
+  if (typeof to === "string")
+    return from.kind === to ? 0 : from.kind === "bytearray" ? FROM_BYTES + 3 : Infinity;
   if (t.sameType(from, to)) return 0;
-  if (from.kind === "bytearray") return FROM_BYTES + (to.kind === "double" ? 0 : to.kind === "chararray" ? 1 : 2);
+  if (from.kind === "bytearray")
+    return FROM_BYTES + (to.kind === "double" ? 0 : to.kind === "chararray" ? 1 : 2);
   if (from.kind === "bag" && to.kind === "bag") return distance(from.row, to.row);
-  if (from.kind === "map" && to.kind === "map") return to.value.kind === "bytearray" ? FORGETS_TYPES : distance(from.value, to.value);
+  if (from.kind === "map" && to.kind === "map")
+    return to.value.kind === "bytearray" ? FORGETS_TYPES : distance(from.value, to.value);
   if (from.kind === "tuple" && to.kind === "tuple") {
     if (!to.fields) return FORGETS_TYPES;
     if (from.fields && from.fields.length !== to.fields.length) return Infinity;
@@ -42,9 +55,14 @@ function distance(from: t.PigType, to: Accepted): number {
   return t.isNumber(from) && widening > 0 && !dropsFraction ? widening : Infinity;
 }
 
-function parametersFor({ parameters, rest }: Overload, count: number): ParameterDeclaration[] | null {
+function parametersFor(
+  { parameters, rest }: Overload,
+  count: number,
+): ParameterDeclaration[] | null {
   if (count === parameters.length) return [...parameters];
-  return rest && count > parameters.length ? [...parameters, ...Array<typeof rest>(count - parameters.length).fill(rest)] : null;
+  return rest && count > parameters.length
+    ? [...parameters, ...Array<typeof rest>(count - parameters.length).fill(rest)]
+    : null;
 }
 
 function closestOverload({ overloads }: FunctionDeclaration, args: readonly Named[]) {
@@ -52,8 +70,12 @@ function closestOverload({ overloads }: FunctionDeclaration, args: readonly Name
   let shortest = Infinity;
   for (const overload of overloads) {
     const parameters = parametersFor(overload, args.length);
-    const total = parameters?.reduce((sum, parameter, i) => sum + distance(args[i].value.type, details(parameter).accepts), 0);
-    if (parameters && total !== undefined && total < shortest) [best, shortest] = [{ overload, parameters }, total];
+    const total = parameters?.reduce(
+      (sum, parameter, i) => sum + distance(args[i].value.type, details(parameter).accepts),
+      0,
+    );
+    if (parameters && total !== undefined && total < shortest)
+      [best, shortest] = [{ overload, parameters }, total];
   }
   return best;
 }
@@ -76,13 +98,25 @@ export function describeParameters({ parameters, rest }: Overload): string {
 function findFunction({ text, span }: Name, analysis: Analysis): FunctionDeclaration {
   const found = analysis.functions.get(text) ?? functionsByName.get(text);
   if (found) return found;
-  const names = [...analysis.definitions.keys(), ...analysis.functions.keys(), ...functionsByName.keys()];
-  const near = nearest(text, names.filter((name) => name.includes(".") === text.includes(".")));
+  const names = [
+    ...analysis.definitions.keys(),
+    ...analysis.functions.keys(),
+    ...functionsByName.keys(),
+  ];
+  const near = nearest(
+    text,
+    names.filter((name) => name.includes(".") === text.includes(".")),
+  );
   if (near?.toLowerCase() === text.toLowerCase()) reject("function-case", span, text, near);
   return reject("unknown-function", span, "function", text, near);
 }
 
-function rejectArguments(name: Name, declaration: FunctionDeclaration, args: readonly Named[], span: Span): never {
+function rejectArguments(
+  name: Name,
+  declaration: FunctionDeclaration,
+  args: readonly Named[],
+  span: Span,
+): never {
   const { overloads } = declaration;
   const takesBag = ({ parameters }: Overload) => {
     const accepts = parameters.length === 1 ? details(parameters[0]).accepts : undefined;
@@ -92,11 +126,18 @@ function rejectArguments(name: Name, declaration: FunctionDeclaration, args: rea
   if (args.length === 1 && t.isScalar(args[0].value.type) && overloads.every(takesBag)) {
     reject("aggregate-without-group", span, name.text, given);
   }
-  return reject("no-overload", span, name.text, given, [...new Set(overloads.map(describeParameters))]);
+  return reject("no-overload", span, name.text, given, [
+    ...new Set(overloads.map(describeParameters)),
+  ]);
 }
 
 /** The first list of arguments that fits an overload is used. */
-export function callFunction(name: Name, candidates: readonly (readonly Named[])[], span: Span, analysis: Analysis): Named {
+export function callFunction(
+  name: Name,
+  candidates: readonly (readonly Named[])[],
+  span: Span,
+  analysis: Analysis,
+): Named {
   const defined = analysis.definitions.get(name.text);
   const spec = defined?.kind === "function" ? defined : undefined;
   const declaration = findFunction(spec ? { ...spec.name, span: name.span } : name, analysis);
@@ -121,21 +162,32 @@ export function applyFunction(
   if (args.some(({ spread }) => spread)) {
     const row = rowOf(args);
     const value = declaration.buildFromRow?.(row, siteWith([row]));
-    return { value: value ?? reject("schema-needed", span, `passing \`*\` to ${name.text}`, "this relation"), name: null };
+    return {
+      value:
+        value ?? reject("schema-needed", span, `passing \`*\` to ${name.text}`, "this relation"),
+      name: null,
+    };
   }
-  const { overload, parameters } = closestOverload(declaration, args) ?? rejectArguments(name, declaration, args, span);
+  const { overload, parameters } =
+    closestOverload(declaration, args) ?? rejectArguments(name, declaration, args, span);
   const wanted = parameters.map(details);
   const site = siteWith(args.map(({ value }, i) => converted(value, wanted[i].accepts)));
   let value: Expression;
   if ("build" in overload) {
     value = overload.build(site);
   } else {
-    const { runtime, returns, nullable, fails, random, cursor } = overload;
-    const passed = site.arguments.map((argument, i) => (wanted[i].prepare ? prepared(wanted[i].prepare, argument) : argument));
+    const { runtime, returns, nullable, fails, warns, random, cursor } = overload;
+    const passed = site.arguments.map((argument, i) =>
+      wanted[i].prepare ? prepared(wanted[i].prepare, argument) : argument,
+    );
     const acceptsNull = wanted.flatMap((parameter, i) => (parameter.nullable ? [i] : []));
-    value = call(runtime, passed, returns, { acceptsNull, nullable, fails, random, cursor });
+    value = call(runtime, passed, returns, { acceptsNull, nullable, fails, warns, random, cursor });
   }
   checkPrepared(value, site.arguments, span);
   const { resultName = null } = overload;
-  return { value, name: typeof resultName === "function" ? resultName(site) : resultName, borrowed: true };
+  return {
+    value,
+    name: typeof resultName === "function" ? resultName(site) : resultName,
+    borrowed: true,
+  };
 }

@@ -30,13 +30,15 @@ export function shellArguments(command: Template): Template[] {
 function register({ words, span }: Tree.Command, analysis: Analysis): void {
   if (words.length < 2) reject("bad-directive", span, "REGISTER 'path'");
   // A jar matters only if one of its functions is called, and that is reported at the call.
-  if (words.length > 2) reject("unsupported", span, `functions in ${analysis.open.known(words[3] ?? [], span)}`);
+  if (words.length > 2)
+    reject("unsupported", span, `functions in ${analysis.open.known(words[3] ?? [], span)}`);
 }
 
 export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promise<void> | void {
   const { name, words, span } = command;
   const { steps, origin } = analysis;
-  const step = (callee: Callee, ...args: CommandArgument[]) => ({ kind: "command", origin, callee, arguments: args }) as const;
+  const step = (callee: Callee, ...args: CommandArgument[]) =>
+    ({ kind: "command", origin, callee, arguments: args }) as const;
   switch (name) {
     case "exec":
       return steps.endBatch();

@@ -9,7 +9,7 @@ import { childrenOf } from "../plan/traverse.js";
 /** Calls the runtime. A `PigError` becomes a diagnostic. */
 export function tryInRuntime(callee: Callee, args: readonly unknown[], span: Span): unknown {
   try {
-    return (runtime[callee as keyof typeof runtime] as (...args: unknown[]) => unknown)(...args);
+    return (Reflect.get(runtime, callee) as (...args: unknown[]) => unknown)(...args);
   } catch (error) {
     if (!(error instanceof runtime.PigError)) throw error;
     return reject("bad-argument", span, error.message, error.hint);
@@ -20,7 +20,11 @@ const NOT_CONSTANT = Symbol();
 
 function valueOf(argument: Argument, span: Span): unknown {
   if (argument.kind === "literal") return argument.value;
-  if (argument.kind === "constant" && argument.value !== null && argument.type.kind !== "bigdecimal") {
+  if (
+    argument.kind === "constant" &&
+    argument.value !== null &&
+    argument.type.kind !== "bigdecimal"
+  ) {
     return typeof argument.value === "string" ? runtime.text(argument.value) : argument.value;
   }
   if (argument.kind !== "prepared") return NOT_CONSTANT;

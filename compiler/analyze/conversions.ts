@@ -8,7 +8,8 @@ import * as t from "../plan/types.js";
 /** A type as a message names it. */
 export function typeName(type: t.PigType): string {
   const described = t.describeType(type);
-  const named = type.kind === "tuple" || type.kind === "bag" ? `${type.kind} ${described}` : described;
+  const named =
+    type.kind === "tuple" || type.kind === "bag" ? `${type.kind} ${described}` : described;
   return named.length > 200 ? type.kind : named;
 }
 
@@ -18,22 +19,31 @@ function castable(from: t.PigType, to: t.PigType): boolean {
   if (from.kind === "map" && to.kind === "map") return castable(from.value, to.value);
   if (from.kind === "tuple" && to.kind === "tuple") {
     if (!from.fields || !to.fields) return true;
-    return from.fields.length === to.fields.length && from.fields.every(({ type }, i) => castable(type, t.memberType(to, i)));
+    return (
+      from.fields.length === to.fields.length &&
+      from.fields.every(({ type }, i) => castable(type, t.memberType(to, i)))
+    );
   }
-  return t.isScalar(from) && t.isScalar(to) && (from.kind === to.kind || ![from.kind, to.kind].includes("datetime"));
+  return (
+    t.isScalar(from) &&
+    t.isScalar(to) &&
+    (from.kind === to.kind || ![from.kind, to.kind].includes("datetime"))
+  );
 }
 
 /** A cast that the script asks for. */
 export function checkedCast(value: Expression, type: t.PigType, span: Span): Expression {
   const toBytes = type.kind === "bytearray" && value.type.kind !== "bytearray";
-  if (toBytes || !castable(value.type, type)) reject("bad-cast", span, typeName(value.type), typeName(type));
+  if (toBytes || !castable(value.type, type))
+    reject("bad-cast", span, typeName(value.type), typeName(type));
   return cast(value, type);
 }
 
 /** The type that an AS clause gives. Where it says nothing, the value keeps its own. */
 export function declaredType(actual: t.PigType, declared: t.PigType): t.PigType {
   if (declared.kind === "bytearray") return actual;
-  if (actual.kind === "map" && declared.kind === "map") return t.mapType(declaredType(actual.value, declared.value));
+  if (actual.kind === "map" && declared.kind === "map")
+    return t.mapType(declaredType(actual.value, declared.value));
   if (actual.kind === "bag" && declared.kind === "bag") {
     const row = declaredType(actual.row, declared.row) as t.TupleType;
     return { kind: "bag", row, rowName: declared.rowName ?? actual.rowName };
@@ -46,7 +56,8 @@ export function declaredType(actual: t.PigType, declared: t.PigType): t.PigType 
 }
 
 export function asCondition(value: Expression, span: Span): Expression {
-  if (value.type.kind === "boolean" || value.type.kind === "bytearray") return cast(value, t.boolean);
+  if (value.type.kind === "boolean" || value.type.kind === "bytearray")
+    return cast(value, t.boolean);
   return reject("wrong-type", span, "a condition", "boolean", typeName(value.type));
 }
 
@@ -57,10 +68,13 @@ export function asType(value: Expression, type: t.PigType, what: string, span: S
 
 function hintFor(what: string, types: readonly t.PigType[]): string | undefined {
   const kinds = types.map(({ kind }) => kind);
-  if (kinds.includes("bag")) return "a column of a bag is itself a bag. Aggregate it, or compute the value before the GROUP";
+  if (kinds.includes("bag"))
+    return "a column of a bag is itself a bag. Aggregate it, or compute the value before the GROUP";
   if (!kinds.includes("chararray")) return undefined;
   if (what === "`+`" && !types.some(t.isNumber)) return "texts are joined with CONCAT(a, b)";
-  return types.some(t.isNumber) ? "cast one of them, as in `(int)text` or `(chararray)number`" : undefined;
+  return types.some(t.isNumber)
+    ? "cast one of them, as in `(int)text` or `(chararray)number`"
+    : undefined;
 }
 
 function mismatch(what: string, a: t.PigType, b: t.PigType, span: Span): never {
@@ -75,20 +89,35 @@ export function unified(values: readonly Expression[], what: string, span: Span)
   return values.map((value) => cast(value, type));
 }
 
-export function arithmetic(operator: ArithmeticOperator, operands: readonly Expression[], span: Span): Expression {
+export function arithmetic(
+  operator: ArithmeticOperator,
+  operands: readonly Expression[],
+  span: Span,
+): Expression {
   const [a, b = a] = operands.map(({ type }) => type);
   const common = t.commonType(a, b);
   const type = common?.kind === "bytearray" ? (operator === "%" ? t.long : t.double) : common;
   const isWhole = type && ["int", "long", "biginteger"].includes(type.kind);
   if (!type || !t.isNumber(type) || (operator === "%" && !isWhole)) {
-    if (operator === "negate") reject("wrong-type", span, "what follows `-`", "a number", typeName(a));
+    if (operator === "negate")
+      reject("wrong-type", span, "what follows `-`", "a number", typeName(a));
     mismatch(`\`${operator}\``, a, b, span);
   }
   if (operands.some(isNullConstant)) return constant(null, type);
-  return { kind: "arithmetic", operator, operands: operands.map((operand) => cast(operand, type)), type };
+  return {
+    kind: "arithmetic",
+    operator,
+    operands: operands.map((operand) => cast(operand, type)),
+    type,
+  };
 }
 
-export function comparisonType(operator: ComparisonOperator, a: t.PigType, b: t.PigType, span: Span): t.PigType {
+export function comparisonType(
+  operator: ComparisonOperator,
+  a: t.PigType,
+  b: t.PigType,
+  span: Span,
+): t.PigType {
   const type = t.commonType(a, b);
   const onlyEquality = type && (!t.isScalar(type) || type.kind === "boolean");
   if (!type || type.kind === "bag" || (onlyEquality && operator !== "==" && operator !== "!=")) {
@@ -97,9 +126,17 @@ export function comparisonType(operator: ComparisonOperator, a: t.PigType, b: t.
   return type;
 }
 
-export function comparison(operator: ComparisonOperator, left: Expression, right: Expression, span: Span): Expression {
+export function comparison(
+  operator: ComparisonOperator,
+  left: Expression,
+  right: Expression,
+  span: Span,
+): Expression {
   // Tuples of different widths are just unequal.
-  const ragged = left.type.kind === "tuple" && right.type.kind === "tuple" && !t.commonType(left.type, right.type);
+  const ragged =
+    left.type.kind === "tuple" &&
+    right.type.kind === "tuple" &&
+    !t.commonType(left.type, right.type);
   const [a, b] = ragged ? [t.looseTuple, t.looseTuple] : [left.type, right.type];
   const type = comparisonType(operator, a, b, span);
   return compare(operator, cast(left, type), cast(right, type));

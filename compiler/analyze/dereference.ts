@@ -10,7 +10,16 @@ import type * as Tree from "../syntax/tree.js";
 import { describeRelation, type Relation } from "./analysis.js";
 import { typeName } from "./conversions.js";
 import { analyzeExpression, type Scope, stringExpression } from "./expressions.js";
-import { fieldAt, fieldsInRange, fieldsNamed, findField, indexOfColumn, type Named, rejectUnknownField, rowOf } from "./fields.js";
+import {
+  fieldAt,
+  fieldsInRange,
+  fieldsNamed,
+  findField,
+  indexOfColumn,
+  type Named,
+  rejectUnknownField,
+  rowOf,
+} from "./fields.js";
 
 function findName(name: Tree.Name, innermost: Scope): Named | undefined {
   for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
@@ -45,10 +54,17 @@ function subjectOf({ operand, columns: [column], span }: Tree.Projection, scope:
   const relation = operand.kind === "name" && !findName(operand, scope) && aliases.find(operand);
   if (!relation) {
     const { value, name } = analyzeExpression(operand, scope);
-    return { value, owner: name === null ? `this ${value.type.kind}` : `\`${name}\``, isRelation: false };
+    return {
+      value,
+      owner: name === null ? `this ${value.type.kind}` : `\`${name}\``,
+      isRelation: false,
+    };
   }
   const schema = (scope.row.type as t.TupleType).fields ?? [];
-  if (column.kind === "name" && fieldsNamed(schema, `${relation.alias}::${column.text}`).length > 0) {
+  if (
+    column.kind === "name" &&
+    fieldsNamed(schema, `${relation.alias}::${column.text}`).length > 0
+  ) {
     diagnostics.warn("dot-after-join", span, operand.text, column.text);
   }
   return { value: scalarRow(relation), owner: describeRelation(relation), isRelation: true };
@@ -59,24 +75,35 @@ export function project(tree: Tree.Projection, scope: Scope): Named {
   const pick = (row: Expression) => {
     const within = { row, owner, analysis: scope.analysis };
     return tree.columns.flatMap((column) =>
-      column.kind === "range" ? fieldsInRange(column, within) : fieldAt(row, indexOfColumn(column, within)),
+      column.kind === "range"
+        ? fieldsInRange(column, within)
+        : fieldAt(row, indexOfColumn(column, within)),
     );
   };
-  if (value.type.kind === "bag") return { value: mapBag(value, (row) => rowOf(pick(row))), name: null };
+  if (value.type.kind === "bag")
+    return { value: mapBag(value, (row) => rowOf(pick(row))), name: null };
   if (value.type.kind !== "tuple" && value.type.kind !== "bytearray") {
     const wanted = `a tuple or a bag${value.type.kind === "map" ? " (a map takes `#'key'`)" : ""}`;
     reject("wrong-type", tree.span, "what stands before `.`", wanted, typeName(value.type));
   }
   const tuple = value.type.kind === "tuple" ? value : cast(value, t.looseTuple);
-  if (tree.columns.length === 1 && tree.columns[0].kind !== "range") return { ...pick(tuple)[0], borrowed: isRelation };
+  if (tree.columns.length === 1 && tree.columns[0].kind !== "range")
+    return { ...pick(tuple)[0], borrowed: isRelation };
   return { value: ifPresent(tuple, (row) => rowOf(pick(row))), name: null };
 }
 
 export function lookUp(operand: Expression, key: Tree.Expression, span: Span): Expression {
   const map = operand.type.kind === "bytearray" ? cast(operand, t.looseMap) : operand;
-  if (map.type.kind !== "map") reject("wrong-type", span, "what stands before `#`", "a map", typeName(map.type));
+  if (map.type.kind !== "map")
+    reject("wrong-type", span, "what stands before `#`", "a map", typeName(map.type));
   if (key.kind === "literal" && isNullConstant(key.constant)) return constant(null, map.type.value);
-  if (key.kind !== "string") reject("misplaced", key.span, "this", "a map's key must be a string in quotes");
+  if (key.kind !== "string")
+    reject("misplaced", key.span, "this", "a map's key must be a string in quotes");
   const text = textOf(key.value);
-  return call("lookUp", [map, text === null ? stringExpression(key.value) : literal(text)], map.type.value, { nullable: true });
+  return call(
+    "lookUp",
+    [map, text === null ? stringExpression(key.value) : literal(text)],
+    map.type.value,
+    { nullable: true },
+  );
 }

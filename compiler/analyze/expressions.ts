@@ -25,7 +25,9 @@ const unnamed = (value: Expression): Named => ({ value, name: null });
 
 export function stringExpression(template: Template): Expression {
   const text = textOf(template);
-  return text === null ? { kind: "parameter", template, type: t.chararray } : build.constant(text, t.chararray);
+  return text === null
+    ? { kind: "parameter", template, type: t.chararray }
+    : build.constant(text, t.chararray);
 }
 
 function isLiteral(tree: Tree.Expression): boolean {
@@ -54,7 +56,9 @@ export function conditionOf(tree: Tree.Expression, scope: Scope): Expression {
 
 /** A list in which a range stands for each of its fields. */
 export function analyzeList(trees: readonly Tree.Expression[], scope: Scope): Named[] {
-  return trees.flatMap((tree) => (tree.kind === "range" ? fieldsInRange(tree, scope) : analyzeExpression(tree, scope)));
+  return trees.flatMap((tree) =>
+    tree.kind === "range" ? fieldsInRange(tree, scope) : analyzeExpression(tree, scope),
+  );
 }
 
 export function analyzeExpression(tree: Tree.Expression, scope: Scope): Named {
@@ -76,20 +80,32 @@ export function analyzeExpression(tree: Tree.Expression, scope: Scope): Named {
     }
     case "call": {
       const args = analyzeList(tree.arguments, scope);
-      const grouped = tree.arguments.some((argument) => isLiteral(argument) && ungrouped(argument) !== argument);
-      const alternative = grouped ? [tree.arguments.flatMap((argument) => analyzeList([ungrouped(argument)], scope))] : [];
+      const grouped = tree.arguments.some(
+        (argument) => isLiteral(argument) && ungrouped(argument) !== argument,
+      );
+      const alternative = grouped
+        ? [tree.arguments.flatMap((argument) => analyzeList([ungrouped(argument)], scope))]
+        : [];
       return callFunction(tree.name, [args, ...alternative], tree.span, analysis);
     }
     case "brackets":
       return brackets(tree, scope);
     case "map":
-      return unnamed(mapOf(tree.entries.map((entry) => valueOf(entry, scope)), t.bytearray));
+      return unnamed(
+        mapOf(
+          tree.entries.map((entry) => valueOf(entry, scope)),
+          t.bytearray,
+        ),
+      );
     case "projection":
       return project(tree, scope);
     case "lookup":
       return unnamed(lookUp(valueOf(tree.operand, scope), tree.key, tree.span));
     case "cast": {
-      const operand = analyzeExpression(t.isScalar(tree.type) ? ungrouped(tree.operand) : tree.operand, scope);
+      const operand = analyzeExpression(
+        t.isScalar(tree.type) ? ungrouped(tree.operand) : tree.operand,
+        scope,
+      );
       return { ...operand, value: checkedCast(operand.value, tree.type, tree.span) };
     }
     case "negate":
@@ -99,7 +115,12 @@ export function analyzeExpression(tree: Tree.Expression, scope: Scope): Named {
     case "comparison":
       return unnamed(compared(tree, scope));
     case "logic":
-      return unnamed(build.logic(tree.operator, tree.operands.map((operand) => conditionOf(operand, scope))));
+      return unnamed(
+        build.logic(
+          tree.operator,
+          tree.operands.map((operand) => conditionOf(operand, scope)),
+        ),
+      );
     case "not":
       return unnamed(build.not(conditionOf(tree.operand, scope)));
     case "isNull":
@@ -116,13 +137,21 @@ export function analyzeExpression(tree: Tree.Expression, scope: Scope): Named {
 /** The two sides of something that needs one type. A constant in brackets follows the other side. */
 export function alike(trees: readonly Tree.Expression[], scope: Scope): Named[] {
   const values = trees.map((tree) => analyzeExpression(tree, scope));
-  if (values.every(({ value }) => value.type.kind === "tuple" || build.isNullConstant(value))) return values;
-  return values.map((value, i) => (isLiteral(trees[i]) ? analyzeExpression(ungrouped(trees[i]), scope) : value));
+  if (values.every(({ value }) => value.type.kind === "tuple" || build.isNullConstant(value)))
+    return values;
+  return values.map((value, i) =>
+    isLiteral(trees[i]) ? analyzeExpression(ungrouped(trees[i]), scope) : value,
+  );
 }
 
-function compared(tree: Extract<Tree.Expression, { kind: "comparison" }>, scope: Scope): Expression {
+function compared(
+  tree: Extract<Tree.Expression, { kind: "comparison" }>,
+  scope: Scope,
+): Expression {
   const [left, right] = alike([tree.left, tree.right], scope).map(({ value }) => value);
-  return tree.operator === "matches" ? matches(left, right, tree.span) : comparison(tree.operator, left, right, tree.span);
+  return tree.operator === "matches"
+    ? matches(left, right, tree.span)
+    : comparison(tree.operator, left, right, tree.span);
 }
 
 function chain(tree: Tree.Chain, left: Expression, done: number, scope: Scope): Expression {
@@ -130,7 +159,9 @@ function chain(tree: Tree.Chain, left: Expression, done: number, scope: Scope): 
   for (let i = done; i < end; i++) {
     left = arithmetic(tree.operators[i], [left, operandOf(tree.operands[i + 1], scope)], tree.span);
   }
-  return end === tree.operators.length ? left : build.shared(left, (sum) => chain(tree, sum, end, scope));
+  return end === tree.operators.length
+    ? left
+    : build.shared(left, (sum) => chain(tree, sum, end, scope));
 }
 
 function brackets(tree: Tree.Brackets, scope: Scope): Named {

@@ -57,7 +57,13 @@ export function findField(name: Name, within: Row): number | undefined {
   const schema = fieldsOf(within) ?? [];
   for (const text of new Set([within.analysis.aliases.spelledOut(name), name.text])) {
     const found = fieldsNamed(schema, text);
-    if (found.length > 1) reject("ambiguous-field", name.span, name.text, found.map((i) => (schema[i].name === text ? `$${i}` : (schema[i].name ?? ""))));
+    if (found.length > 1)
+      reject(
+        "ambiguous-field",
+        name.span,
+        name.text,
+        found.map((i) => (schema[i].name === text ? `$${i}` : (schema[i].name ?? ""))),
+      );
     if (found.length === 1) return found[0];
   }
   return /^group$/i.test(name.text) ? fieldsNamed(schema, "group").at(0) : undefined;
@@ -70,14 +76,27 @@ function shown(schema: Schema): string {
 
 export function rejectUnknownField({ text, span }: Name, within: Row): never {
   const schema = fieldsOf(within) ?? reject("no-schema", span, within.owner, text);
-  const names = schema.flatMap(({ name }) => (name ? [name, name.slice(name.lastIndexOf(":") + 1)] : []));
-  const bag = schema.find(({ type }) => type.kind === "bag" && fieldsNamed(type.row.fields ?? [], text).length > 0);
+  const names = schema.flatMap(({ name }) =>
+    name ? [name, name.slice(name.lastIndexOf(":") + 1)] : [],
+  );
+  const bag = schema.find(
+    ({ type }) => type.kind === "bag" && fieldsNamed(type.row.fields ?? [], text).length > 0,
+  );
   const hint = bag?.name ? `it is inside a bag: write \`${bag.name}.${text}\`` : undefined;
-  return reject("unknown-field", span, within.owner, text, shown(schema), bag ? undefined : nearest(text, names), hint);
+  return reject(
+    "unknown-field",
+    span,
+    within.owner,
+    text,
+    shown(schema),
+    bag ? undefined : nearest(text, names),
+    hint,
+  );
 }
 
 export function indexOfColumn(column: Column, within: Row): number {
-  if (column.kind === "name") return findField(column, within) ?? rejectUnknownField(column, within);
+  if (column.kind === "name")
+    return findField(column, within) ?? rejectUnknownField(column, within);
   const schema = fieldsOf(within);
   if (schema && column.index >= schema.length) {
     reject("position-out-of-range", column.span, within.owner, column.index, shown(schema));
@@ -92,7 +111,9 @@ export function fieldAt(row: Expression, index: number): Named {
 /** Every field of a tuple. */
 export function allFields(row: Expression): Named[] {
   const { fields } = row.type as TupleType;
-  return fields ? fields.map((_, i) => fieldAt(row, i)) : [{ value: row, name: null, spread: true }];
+  return fields
+    ? fields.map((_, i) => fieldAt(row, i))
+    : [{ value: row, name: null, spread: true }];
 }
 
 export function fieldsInRange({ from, to, span }: Range, within: Row): Named[] {
@@ -100,15 +121,21 @@ export function fieldsInRange({ from, to, span }: Range, within: Row): Named[] {
   const first = from ? indexOfColumn(from, within) : 0;
   const last = to ? indexOfColumn(to, within) : (fieldsOf(within)?.length ?? Infinity) - 1;
   if (from && last < first) reject("backward-range", span);
-  if (last < Infinity) return Array.from({ length: last - first + 1 }, (_, i) => fieldAt(row, first + i));
+  if (last < Infinity)
+    return Array.from({ length: last - first + 1 }, (_, i) => fieldAt(row, first + i));
   return allFields(first === 0 ? row : call("fieldsFrom", [row, literal(first)], looseTuple));
 }
 
 /** The tuple of some fields. It has a schema unless one of them is spread. */
 export function rowOf(fields: readonly Named[]): Expression {
   const values = fields.map(({ value }) => value);
-  if (!fields.some(({ spread }) => spread)) return tupleOf(values, fields.map(({ name }) => name));
-  if (fields.length === 1 && values[0].kind === "reference" && values[0].variable.neverNull) return values[0];
+  if (!fields.some(({ spread }) => spread))
+    return tupleOf(
+      values,
+      fields.map(({ name }) => name),
+    );
+  if (fields.length === 1 && values[0].kind === "reference" && values[0].variable.neverNull)
+    return values[0];
   const parts: Expression[] = [];
   let run: Expression[] = [];
   for (const { value, spread } of fields) {
@@ -121,5 +148,8 @@ export function rowOf(fields: readonly Named[]): Expression {
 }
 
 export function prefixed(prefix: string | null, fields: readonly Named[]): Named[] {
-  return fields.map((field) => ({ ...field, name: prefix && field.name ? `${prefix}::${field.name}` : field.name }));
+  return fields.map((field) => ({
+    ...field,
+    name: prefix && field.name ? `${prefix}::${field.name}` : field.name,
+  }));
 }

@@ -37,8 +37,12 @@ export function declared(fields: readonly Named[], as: Tree.Declaration | undefi
   if (!as) return [...fields];
   const [first] = fields;
   // Names give a schema to fields that had none.
-  const given = fields.length === 1 && first.spread ? as.fields.map((_, i) => ({ value: member(first.value, i), name: null })) : fields;
-  if (given.length !== as.fields.length) reject("name-count", as.span, as.fields.length, given.length);
+  const given =
+    fields.length === 1 && first.spread
+      ? as.fields.map((_, i) => ({ value: member(first.value, i), name: null }))
+      : fields;
+  if (given.length !== as.fields.length)
+    reject("name-count", as.span, as.fields.length, given.length);
   return given.map(({ value, name }, i) => ({
     value: checkedCast(value, declaredType(value.type, as.fields[i].type), as.span),
     name: as.fields[i].name ?? name,
@@ -55,21 +59,39 @@ function checkNames(fields: readonly Named[], spans: readonly Span[]): void {
 }
 
 /** Gives the new row. */
-export function generate(items: readonly Tree.Generated[], scope: Scope, builder: RowBuilder): Expression {
-  const settled = (field: Named): Named => ({ ...field, value: builder.define(field.name, field.value) });
+export function generate(
+  items: readonly Tree.Generated[],
+  scope: Scope,
+  builder: RowBuilder,
+): Expression {
+  const settled = (field: Named): Named => ({
+    ...field,
+    value: builder.define(field.name, field.value),
+  });
   // Whatever doesn't depend on a FLATTEN is computed before the first, and so once for each input row.
   const values = scope.analysis.diagnostics.each(items, ({ value, as }) => {
-    if (value.kind !== "flatten") return declared(analyzeList([value], scope).map((field) => (field.spread ? settled(field) : field)), as).map(settled);
+    if (value.kind !== "flatten")
+      return declared(
+        analyzeList([value], scope).map((field) => (field.spread ? settled(field) : field)),
+        as,
+      ).map(settled);
     const operand = analyzeExpression(value.operand, scope);
-    const isOnlyBag = operand.value.type.kind === "bag" && items.filter((item) => item.value.kind === "flatten").length === 1;
+    const isOnlyBag =
+      operand.value.type.kind === "bag" &&
+      items.filter((item) => item.value.kind === "flatten").length === 1;
     return [isOnlyBag ? operand : settled(operand)];
   });
   const lists = items.map((item, i) =>
-    item.value.kind === "flatten" ? declared(flattened(values[i][0], item, builder), item.as).map(settled) : values[i],
+    item.value.kind === "flatten"
+      ? declared(flattened(values[i][0], item, builder), item.as).map(settled)
+      : values[i],
   );
   const fields = lists.flat();
   checkLimit("fields", fields.length, items[0].value.span);
-  checkNames(fields, lists.flatMap((list, i) => list.map(() => items[i].as?.span ?? items[i].value.span)));
+  checkNames(
+    fields,
+    lists.flatMap((list, i) => list.map(() => items[i].as?.span ?? items[i].value.span)),
+  );
   const row = rowOf(fields);
   return row.kind === "tuple" ? row : builder.define("row", row);
 }

@@ -15,13 +15,17 @@ import { scopeOf } from "./scopes.js";
 import { store } from "./storage.js";
 
 /** Goes on after a statement with a mistake, so that one run reports all that don't follow from it. */
-export async function analyze(statements: readonly RawStatement[], analysis: Analysis): Promise<Step[]> {
+export async function analyze(
+  statements: readonly RawStatement[],
+  analysis: Analysis,
+): Promise<Step[]> {
   for (const raw of statements) {
     try {
       await analyzeStatement(parseStatement(raw, analysis.open), analysis);
     } catch (error) {
       analysis.diagnostics.record(error);
-      for (const name of raw.kind === "latin" ? aliasesIn(raw) : []) analysis.aliases.define(name, null);
+      for (const name of raw.kind === "latin" ? aliasesIn(raw) : [])
+        analysis.aliases.define(name, null);
     }
   }
   return analysis.steps.finish();
@@ -37,9 +41,11 @@ async function analyzeStatement(statement: Tree.Statement, analysis: Analysis): 
   analysis.enter(statement.span, aliasOf(statement));
   const { aliases, steps, origin } = analysis;
   if (statement.kind === "command") return analyzeCommand(statement, analysis);
-  if (statement.kind === "define") return void analysis.definitions.set(statement.name.text, statement.value);
+  if (statement.kind === "define")
+    return void analysis.definitions.set(statement.name.text, statement.value);
   if (statement.kind === "describe") return describe(statement.input, analysis);
-  if (statement.kind === "assignment") return aliases.define(statement.name, await analyzeRelation(statement.relation, analysis));
+  if (statement.kind === "assignment")
+    return aliases.define(statement.name, await analyzeRelation(statement.relation, analysis));
   const input = await analyzeRelation(statement.input, analysis);
   switch (statement.kind) {
     case "store":
@@ -51,9 +57,16 @@ async function analyzeStatement(statement: Tree.Statement, analysis: Analysis): 
     case "assert": {
       const { condition, message, input: name } = statement;
       const text = message ? stringExpression(message.value) : constant(origin.text, t.chararray);
-      const check = call("assert", [conditionOf(condition, scopeOf(input, analysis)), text], t.boolean, { acceptsNull: [0], fails: true });
+      const check = call(
+        "assert",
+        [conditionOf(condition, scopeOf(input, analysis)), text],
+        t.boolean,
+        { acceptsNull: [0], fails: true },
+      );
       const checked = filtered(input, check, analysis);
-      return name.kind === "name" ? aliases.redefine(name, checked) : aliases.define(undefined, checked);
+      return name.kind === "name"
+        ? aliases.redefine(name, checked)
+        : aliases.define(undefined, checked);
     }
   }
 }
@@ -61,30 +74,49 @@ async function analyzeStatement(statement: Tree.Statement, analysis: Analysis): 
 async function describe(tree: Tree.Relation, analysis: Analysis): Promise<void> {
   const nested = tree.kind === "name" ? analysis.nestedSchemas.get(tree.text) : undefined;
   const relation = nested === undefined ? await analyzeRelation(tree, analysis) : undefined;
-  const alias = tree.kind === "name" ? tree.text.slice(tree.text.lastIndexOf(":") + 1) : (relation?.alias ?? "@");
+  const alias =
+    tree.kind === "name"
+      ? tree.text.slice(tree.text.lastIndexOf(":") + 1)
+      : (relation?.alias ?? "@");
   const schema = relation ? schemaOf(relation) : nested;
   const line = schema ? `${alias}: {${t.describeFields(schema)}}` : `Schema for ${alias} unknown.`;
   analysis.steps.addAhead({ kind: "print", origin: analysis.origin, line });
 }
 
-function split({ branches }: Tree.Split, input: Parameters<typeof filtered>[0], analysis: Analysis): void {
+function split(
+  { branches }: Tree.Split,
+  input: Parameters<typeof filtered>[0],
+  analysis: Analysis,
+): void {
   const scope = scopeOf(input, analysis);
   const otherwise = branches.findIndex(({ condition }) => typeof condition === "string");
   if (otherwise === 0 || (otherwise > 0 && otherwise < branches.length - 1)) {
-    reject("misplaced", branches[otherwise].name.span, "OTHERWISE", "it must be the last branch, after one with IF");
+    reject(
+      "misplaced",
+      branches[otherwise].name.span,
+      "OTHERWISE",
+      "it must be the last branch, after one with IF",
+    );
   }
   const builder = new NodeBuilder(input.node, analysis.origin);
   // OTHERWISE needs every condition again, so then each is computed once, before the branches.
-  const conditions = analysis.diagnostics.each(branches, ({ name, condition }) => {
-    if (typeof condition === "string") return [];
-    const value = conditionOf(condition, scope);
-    return [otherwise > 0 ? builder.define(`in_${name.text}`, value) : value];
-  }).flat();
+  const conditions = analysis.diagnostics
+    .each(branches, ({ name, condition }) => {
+      if (typeof condition === "string") return [];
+      const value = conditionOf(condition, scope);
+      return [otherwise > 0 ? builder.define(`in_${name.text}`, value) : value];
+    })
+    .flat();
   const any = logic("or", conditions);
-  const last = branches.at(-1)?.condition === "otherwise" ? not(any) : shared(any, (known) => logic("or", [isNull(known), not(known)]));
+  const last =
+    branches.at(-1)?.condition === "otherwise"
+      ? not(any)
+      : shared(any, (known) => logic("or", [isNull(known), not(known)]));
   const { node } = builder;
   for (const [i, { name }] of branches.entries()) {
-    const branch = new NodeBuilder(node, { ...analysis.origin, alias: name.text }).filter(conditions.at(i) ?? last);
+    const branch = new NodeBuilder(node, { ...analysis.origin, alias: name.text }).filter(
+      conditions.at(i) ?? last,
+    );
     analysis.aliases.define(name, { ...input, node: branch.node });
   }
 }

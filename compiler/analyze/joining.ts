@@ -37,7 +37,12 @@ function carry({ fields, keys, outer }: Side) {
 function joinAll(sides: readonly Side[], origin: Origin): Relation {
   const { node, fields } = sides.reduce((left, right): Side => {
     const [a, b] = [carry(left), carry(right)];
-    const node: PlanNode = { kind: "join", origin, inputs: [left.node, right.node], sides: [a.side, b.side] };
+    const node: PlanNode = {
+      kind: "join",
+      origin,
+      inputs: [left.node, right.node],
+      sides: [a.side, b.side],
+    };
     return { node, fields: [...a.fields, ...b.fields], keys: a.keys, outer: false };
   });
   const builder = new NodeBuilder(node, origin);
@@ -47,31 +52,68 @@ function joinAll(sides: readonly Side[], origin: Origin): Relation {
 
 const fieldsOf = ({ alias, row }: Relation) => prefixed(alias, allFields(row));
 
-export function cross(tree: { inputs: readonly Tree.Relation[] }, inputs: readonly Relation[], analysis: Analysis): Relation {
+export function cross(
+  tree: { inputs: readonly Tree.Relation[] },
+  inputs: readonly Relation[],
+  analysis: Analysis,
+): Relation {
   checkDistinctInputs("CROSS", inputs, tree.inputs);
-  return joinAll(inputs.map((input) => ({ node: input.node, fields: fieldsOf(input), keys: [], outer: false })), analysis.origin);
+  return joinAll(
+    inputs.map((input) => ({ node: input.node, fields: fieldsOf(input), keys: [], outer: false })),
+    analysis.origin,
+  );
 }
 
-export function join(tree: Tree.Keyed<"join">, inputs: readonly Relation[], analysis: Analysis): Relation {
+export function join(
+  tree: Tree.Keyed<"join">,
+  inputs: readonly Relation[],
+  analysis: Analysis,
+): Relation {
   checkHint(tree, HINTS, analysis);
   if (inputs.length < 2) reject("syntax", tree.span, "a second input for JOIN", "one");
   for (const [i, { keys, mode, span }] of tree.inputs.entries()) {
-    if (keys === "all") reject("misplaced", span, "ALL", "JOIN needs BY. To pair every row with every row, use CROSS");
+    if (keys === "all")
+      reject(
+        "misplaced",
+        span,
+        "ALL",
+        "JOIN needs BY. To pair every row with every row, use CROSS",
+      );
     if (mode && (mode === "inner" || i > 0 || inputs.length > 2)) {
-      reject("misplaced", span, mode.toUpperCase(), "an outer JOIN has two inputs, with LEFT, RIGHT or FULL after the first. Without them a JOIN is inner");
+      reject(
+        "misplaced",
+        span,
+        mode.toUpperCase(),
+        "an outer JOIN has two inputs, with LEFT, RIGHT or FULL after the first. Without them a JOIN is inner",
+      );
     }
   }
   const { mode } = tree.inputs[0];
   const isKept = (i: number) => mode === "full" || mode === (i === 0 ? "left" : "right");
-  const sides = keyedRelations(tree, inputs, [], analysis).map(({ relation, builder, keys }, i): Side => {
-    if (mode && isKept(1 - i) && !schemaOf(relation)) {
-      reject("schema-needed", tree.inputs[i].span, "the side that an outer JOIN fills with nulls", describeRelation(relation));
-    }
-    const values = keys.map(({ value }) => value);
-    // Null keys match nothing. They are dropped where they can be, and kept apart where they can't.
-    if (!isKept(i)) builder.filter(not(hasNullPart(values)));
-    const side = mode === "full" ? [choice(hasNullPart(values), constant(i, t.int), constant(0, t.int))] : [];
-    return { node: builder.node, fields: fieldsOf(relation), keys: [...values.map(identity), ...side], outer: isKept(i) };
-  });
+  const sides = keyedRelations(tree, inputs, [], analysis).map(
+    ({ relation, builder, keys }, i): Side => {
+      if (mode && isKept(1 - i) && !schemaOf(relation)) {
+        reject(
+          "schema-needed",
+          tree.inputs[i].span,
+          "the side that an outer JOIN fills with nulls",
+          describeRelation(relation),
+        );
+      }
+      const values = keys.map(({ value }) => value);
+      // Null keys match nothing. They are dropped where they can be, and kept apart where they can't.
+      if (!isKept(i)) builder.filter(not(hasNullPart(values)));
+      const side =
+        mode === "full"
+          ? [choice(hasNullPart(values), constant(i, t.int), constant(0, t.int))]
+          : [];
+      return {
+        node: builder.node,
+        fields: fieldsOf(relation),
+        keys: [...values.map(identity), ...side],
+        outer: isKept(i),
+      };
+    },
+  );
   return joinAll(sides, analysis.origin);
 }

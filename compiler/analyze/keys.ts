@@ -22,13 +22,17 @@ export function hasSpellings(type: t.PigType): boolean {
 /** Something whose encoding is the same exactly for equal values. */
 export function identity(value: Expression): Expression {
   if (value.type.kind === "datetime") return call("instantOf", [value], t.double);
-  return hasSpellings(value.type) ? call("identityOf", [value, descriptor(value.type)], t.chararray) : value;
+  return hasSpellings(value.type)
+    ? call("identityOf", [value, descriptor(value.type)], t.chararray)
+    : value;
 }
 
 /** Such a key meets no key of another input. */
 export function hasNullPart(keys: readonly Expression[]): Expression {
   const parts = (key: Expression): Expression[] =>
-    key.type.kind === "tuple" ? [key, ...(key.type.fields ?? []).map((_, i) => member(key, i))] : [key];
+    key.type.kind === "tuple"
+      ? [key, ...(key.type.fields ?? []).map((_, i) => member(key, i))]
+      : [key];
   return logic("or", keys.flatMap(parts).map(isNull));
 }
 
@@ -38,33 +42,59 @@ export interface KeyedRelation {
   readonly keys: readonly Named[];
 }
 
-export function checkDistinctInputs(operator: string, inputs: readonly Relation[], trees: readonly { span: Tree.Name["span"] }[]): void {
+export function checkDistinctInputs(
+  operator: string,
+  inputs: readonly Relation[],
+  trees: readonly { span: Tree.Name["span"] }[],
+): void {
   const aliases = new Set<string>();
   for (const [i, { alias }] of inputs.entries()) {
-    if (alias !== null && aliases.has(alias)) reject("duplicate-input", trees[i].span, operator, alias);
+    if (alias !== null && aliases.has(alias))
+      reject("duplicate-input", trees[i].span, operator, alias);
     if (alias !== null) aliases.add(alias);
   }
 }
 
-export function checkHint({ hint }: Tree.Keyed<string>, known: readonly string[], analysis: Analysis): void {
-  if (hint && !known.includes(analysis.known(hint).toLowerCase())) reject("unknown-hint", hint.span, analysis.known(hint), known);
+export function checkHint(
+  { hint }: Tree.Keyed<string>,
+  known: readonly string[],
+  analysis: Analysis,
+): void {
+  if (hint && !known.includes(analysis.known(hint).toLowerCase()))
+    reject("unknown-hint", hint.span, analysis.known(hint), known);
 }
 
 /** Computes each input's keys, in types that all the inputs share. */
-export function keyedRelations(tree: Tree.Keyed<string>, inputs: readonly Relation[], all: readonly Named[], analysis: Analysis): KeyedRelation[] {
+export function keyedRelations(
+  tree: Tree.Keyed<string>,
+  inputs: readonly Relation[],
+  all: readonly Named[],
+  analysis: Analysis,
+): KeyedRelation[] {
   const operator = tree.kind.toUpperCase();
   checkDistinctInputs(operator, inputs, tree.inputs);
   const lists = analysis.diagnostics.each(tree.inputs, ({ keys }, i) => {
-    const fields = keys === "all" ? all : analyzeList(keys.map(ungrouped), scopeOf(inputs[i], analysis));
+    const fields =
+      keys === "all" ? all : analyzeList(keys.map(ungrouped), scopeOf(inputs[i], analysis));
     return fields.some(({ spread }) => spread) ? [{ value: rowOf(fields), name: null }] : fields;
   });
   for (const [i, { length }] of lists.entries()) {
-    if (length !== lists[0].length) reject("key-count", tree.inputs[i].span, operator, lists[0].length, length);
+    if (length !== lists[0].length)
+      reject("key-count", tree.inputs[i].span, operator, lists[0].length, length);
   }
-  const columns = lists[0].map((_, k) => unified(lists.map((list) => list[k].value), `the keys of ${operator}`, tree.span));
+  const columns = lists[0].map((_, k) =>
+    unified(
+      lists.map((list) => list[k].value),
+      `the keys of ${operator}`,
+      tree.span,
+    ),
+  );
   return inputs.map((relation, i) => {
     const builder = new NodeBuilder(relation.node, analysis.origin);
-    const keys = lists[i].map(({ name }, k) => ({ name, value: builder.define(name ?? "key", columns[k][i]) }));
+    const keys = lists[i].map(({ name }, k) => ({
+      name,
+      value: builder.define(name ?? "key", columns[k][i]),
+    }));
     return { relation, builder, keys };
   });
 }

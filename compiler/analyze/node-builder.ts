@@ -20,7 +20,8 @@ export class NodeBuilder implements RowBuilder {
   /** The node after which everything so far is defined. */
   get node(): PlanNode {
     const { definitions, origin } = this;
-    if (definitions.length > 0) this.last = { kind: "compute", origin, inputs: [this.last], definitions };
+    if (definitions.length > 0)
+      this.last = { kind: "compute", origin, inputs: [this.last], definitions };
     this.definitions = [];
     return this.last;
   }
@@ -34,13 +35,22 @@ export class NodeBuilder implements RowBuilder {
   /** Makes the statement show in the emitted code, even if it only picks fields. */
   mention(): void {
     const { node, origin } = this;
-    if (node.origin.text !== origin.text) this.last = { kind: "compute", origin, inputs: [node], definitions: [] };
+    if (node.origin.text !== origin.text)
+      this.last = { kind: "compute", origin, inputs: [node], definitions: [] };
   }
 
   define(name: string | null, value: Expression): Expression {
     if (isTrivial(value)) return value;
-    if (value.kind === "tuple") return { ...value, items: value.items.map((item, i) => this.define(value.type.fields?.[i].name ?? null, item)) };
-    const defined = variable(name, value.type, value.kind === "call" && value.callee === "concatenate");
+    if (value.kind === "tuple")
+      return {
+        ...value,
+        items: value.items.map((item, i) => this.define(value.type.fields?.[i].name ?? null, item)),
+      };
+    const defined = variable(
+      name,
+      value.type,
+      value.kind === "call" && value.callee === "concatenate",
+    );
     this.definitions.push({ variable: defined, value });
     return reference(defined);
   }

@@ -15,13 +15,22 @@ export function sortKeys(by: readonly Tree.SortColumn[], scope: Scope): SortKey[
   return by.flatMap(({ value, descending }) => {
     const column = ungrouped(value);
     if (!["name", "position", "range"].includes(column.kind)) {
-      reject("misplaced", value.span, "an expression", "a sort key must be a field. Compute it first, with FOREACH");
+      reject(
+        "misplaced",
+        value.span,
+        "an expression",
+        "a sort key must be a field. Compute it first, with FOREACH",
+      );
     }
     return analyzeList([column], scope).map((field) => ({ value: field.value, descending }));
   });
 }
 
-export function order(by: readonly Tree.SortColumn[], input: Relation, analysis: Analysis): Relation {
+export function order(
+  by: readonly Tree.SortColumn[],
+  input: Relation,
+  analysis: Analysis,
+): Relation {
   const keys = sortKeys(by, scopeOf(input, analysis));
   return { ...input, node: { kind: "order", origin: analysis.origin, inputs: [input.node], keys } };
 }
@@ -38,21 +47,41 @@ export function limit(tree: Tree.Expression, input: Relation, analysis: Analysis
   }
   const number = variable("number", t.long, true);
   const numbered: PlanNode = { kind: "buffer", origin, inputs: [input.node], number };
-  return { ...input, node: new NodeBuilder(numbered, origin).filter(compare("<=", reference(number), asLong)).node };
+  return {
+    ...input,
+    node: new NodeBuilder(numbered, origin).filter(compare("<=", reference(number), asLong)).node,
+  };
 }
 
 export function rank({ by, dense }: Tree.Rank, input: Relation, analysis: Analysis): Relation {
   const { origin } = analysis;
   const number = variable("rank", t.long, true);
-  const sorted = { kind: "order", origin, inputs: [input.node], keys: sortKeys(by, scopeOf(input, analysis)) } as const;
+  const sorted = {
+    kind: "order",
+    origin,
+    inputs: [input.node],
+    keys: sortKeys(by, scopeOf(input, analysis)),
+  } as const;
   const newKey = variable("newKey", t.boolean, true);
   const node: PlanNode =
     by.length === 0
       ? { kind: "buffer", origin, inputs: [input.node], number }
       : dense
-        ? { kind: "buffer", origin, inputs: [{ ...sorted, newKey }], number, counts: reference(newKey) }
+        ? {
+            kind: "buffer",
+            origin,
+            inputs: [{ ...sorted, newKey }],
+            number,
+            counts: reference(newKey),
+          }
         : { ...sorted, rank: number };
   const builder = new NodeBuilder(node, origin);
-  const row = builder.define("row", rowOf([{ value: reference(number), name: `rank_${input.alias ?? "rows"}` }, ...allFields(input.row)]));
+  const row = builder.define(
+    "row",
+    rowOf([
+      { value: reference(number), name: `rank_${input.alias ?? "rows"}` },
+      ...allFields(input.row),
+    ]),
+  );
   return { node: builder.node, row, alias: null };
 }

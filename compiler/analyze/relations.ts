@@ -21,11 +21,18 @@ export function filtered(input: Relation, condition: Expression, { origin }: Ana
   return { ...input, node: new NodeBuilder(input.node, origin).filter(condition).node };
 }
 
-function foreach({ block, items }: Tree.Foreach<Tree.Relation>, input: Relation, analysis: Analysis): Relation {
+function foreach(
+  { block, items }: Tree.Foreach<Tree.Relation>,
+  input: Relation,
+  analysis: Analysis,
+): Relation {
   const builder = new NodeBuilder(input.node, analysis.origin);
   const scope = analyzeBlock(block, scopeOf(input, analysis), ({ name, span }, value) => {
     const { type } = value;
-    analysis.nestedSchemas.set(`${analysis.origin.alias}::${name.text}`, type.kind === "bag" ? type.row.fields : [t.field(name.text, type)]);
+    analysis.nestedSchemas.set(
+      `${analysis.origin.alias}::${name.text}`,
+      type.kind === "bag" ? type.row.fields : [t.field(name.text, type)],
+    );
     builder.moveTo(analysis.originAt(span));
     return builder.define(name.text, value);
   });
@@ -35,7 +42,9 @@ function foreach({ block, items }: Tree.Foreach<Tree.Relation>, input: Relation,
   return { node: builder.node, row, alias: null };
 }
 
-function inputsOf(tree: Exclude<Tree.Relation, { kind: "name" | "previous" | "load" }>): readonly Tree.Relation[] {
+function inputsOf(
+  tree: Exclude<Tree.Relation, { kind: "name" | "previous" | "load" }>,
+): readonly Tree.Relation[] {
   if (tree.kind === "group" || tree.kind === "join") return tree.inputs.map(({ input }) => input);
   return "input" in tree ? [tree.input] : tree.inputs;
 }
@@ -48,7 +57,9 @@ export async function analyzeRelation(tree: Tree.Relation, analysis: Analysis): 
   const inputs: Relation[] = [];
   for (const input of inputsOf(tree)) {
     const relation = await analyzeRelation(input, analysis);
-    inputs.push(input.kind === "name" || input.kind === "previous" ? relation : { ...relation, alias: null });
+    inputs.push(
+      input.kind === "name" || input.kind === "previous" ? relation : { ...relation, alias: null },
+    );
   }
   const [input] = inputs;
   switch (tree.kind) {
@@ -58,8 +69,17 @@ export async function analyzeRelation(tree: Tree.Relation, analysis: Analysis): 
       return filtered(input, conditionOf(tree.condition, scopeOf(input, analysis)), analysis);
     case "sample": {
       const what = "the fraction of SAMPLE";
-      const fraction = asType(operandOf(tree.fraction, constantScope(what, analysis)), t.double, what, tree.fraction.span);
-      return filtered(input, compare("<", call("random", [], t.double, { random: true }), fraction), analysis);
+      const fraction = asType(
+        operandOf(tree.fraction, constantScope(what, analysis)),
+        t.double,
+        what,
+        tree.fraction.span,
+      );
+      return filtered(
+        input,
+        compare("<", call("random", [], t.double, { random: true }), fraction),
+        analysis,
+      );
     }
     case "order":
       return order(tree.by, input, analysis);

@@ -9,18 +9,24 @@ function certainStart(path: string): { names: string[]; isAbsolute: boolean } | 
   const names = path.split("/").filter((name) => name !== "" && name !== ".");
   const uncertain = names.findIndex((name) => /[*?[{\\]/.test(name));
   if (names.includes("..")) return null;
-  return { names: uncertain < 0 ? names : names.slice(0, uncertain), isAbsolute: /^(\/|\w+:)/.test(path) };
+  return {
+    names: uncertain < 0 ? names : names.slice(0, uncertain),
+    isAbsolute: /^(\/|\w+:)/.test(path),
+  };
 }
 
 /** False only if it is certain that no file is under both. */
 export function mayOverlap(loaded: Template, stored: Template): boolean {
-  const spell = (path: Template) => path.map((part) => (typeof part === "string" ? part : UNKNOWN)).join("");
+  const spell = (path: Template) =>
+    path.map((part) => (typeof part === "string" ? part : UNKNOWN)).join("");
   const output = certainStart(spell(stored));
-  return spell(loaded).split(/,(?![^{]*\})/).some((path) => {
-    const input = certainStart(path);
-    if (!input || !output || input.isAbsolute !== output.isAbsolute) return true;
-    return input.names.every((name, i) => i >= output.names.length || name === output.names[i]);
-  });
+  return spell(loaded)
+    .split(/,(?![^{]*\})/)
+    .some((path) => {
+      const input = certainStart(path);
+      if (!input || !output || input.isAbsolute !== output.isAbsolute) return true;
+      return input.names.every((name, i) => i >= output.names.length || name === output.names[i]);
+    });
 }
 
 /** Collects a script's steps. STOREs wait, so that they share a batch, until something needs them. */
@@ -45,7 +51,8 @@ export class Steps {
   }
 
   beforeReading(path: Template): void {
-    if (this.waiting.some((output) => output.kind === "store" && mayOverlap(path, output.path))) this.endBatch();
+    if (this.waiting.some((output) => output.kind === "store" && mayOverlap(path, output.path)))
+      this.endBatch();
   }
 
   endBatch(): void {

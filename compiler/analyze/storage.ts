@@ -17,15 +17,31 @@ import { NodeBuilder, variable } from "./node-builder.js";
 
 type Role = "loader" | "storer";
 
-function findFormat<R extends Role>(role: R, using: Tree.FunctionSpec | undefined, path: Tree.Quoted, analysis: Analysis) {
+function findFormat<R extends Role>(
+  role: R,
+  using: Tree.FunctionSpec | undefined,
+  path: Tree.Quoted,
+  analysis: Analysis,
+) {
   const defined = using && analysis.definitions.get(using.name.text);
   const spec = defined?.kind === "function" ? defined : using;
   const name = spec?.name.text ?? "PigStorage";
   const span = using?.span ?? path.span;
   const side = formatsByName.get(name)?.[role] as NonNullable<FormatDeclaration[R]> | undefined;
   if (!side) {
-    const names = [...formatsByName].filter(([known, format]) => format[role] && known.includes(".") === name.includes("."));
-    reject("unknown-function", using?.name.span ?? span, role, name, nearest(name, names.map(([known]) => known)));
+    const names = [...formatsByName].filter(
+      ([known, format]) => format[role] && known.includes(".") === name.includes("."),
+    );
+    reject(
+      "unknown-function",
+      using?.name.span ?? span,
+      role,
+      name,
+      nearest(
+        name,
+        names.map(([known]) => known),
+      ),
+    );
   }
   const quoted = using?.arguments.length ? using.arguments : (spec?.arguments ?? []);
   const format: Format = { callee: side.runtime, arguments: quoted.map(({ value }) => value) };
@@ -35,13 +51,24 @@ function findFormat<R extends Role>(role: R, using: Tree.FunctionSpec | undefine
 }
 
 /** The columns and the row of something that gives rows of text or values, as LOAD does. */
-export function columnsOf(schema: t.Schema | null): Pick<Load, "columns" | "row"> & { fields: Relation["row"] } {
+export function columnsOf(
+  schema: t.Schema | null,
+): Pick<Load, "columns" | "row"> & { fields: Relation["row"] } {
   if (!schema) {
     const row = variable("row", t.looseTuple, true);
     return { columns: [], row, fields: reference(row) };
   }
-  const columns = schema.map(({ name, type }, index) => ({ variable: variable(name, type), index }));
-  return { columns, fields: tupleOf(columns.map((column) => reference(column.variable)), schema.map(({ name }) => name)) };
+  const columns = schema.map(({ name, type }, index) => ({
+    variable: variable(name, type),
+    index,
+  }));
+  return {
+    columns,
+    fields: tupleOf(
+      columns.map((column) => reference(column.variable)),
+      schema.map(({ name }) => name),
+    ),
+  };
 }
 
 export async function load({ path, using, as }: Tree.Load, analysis: Analysis): Promise<Relation> {
@@ -58,14 +85,35 @@ export async function load({ path, using, as }: Tree.Load, analysis: Analysis): 
   analysis.steps.beforeReading(path.value);
   const schema = own ?? written;
   const { fields, ...columns } = columnsOf(schema);
-  const node: Load = { kind: "load", origin, inputs: [], path: path.value, format, schema, isText: side.isText ?? false, ...columns };
+  const node: Load = {
+    kind: "load",
+    origin,
+    inputs: [],
+    path: path.value,
+    format,
+    schema,
+    isText: side.isText ?? false,
+    convertsAll: analysis.options.strict ?? false,
+    ...columns,
+  };
   if (!own || !written) return { node, row: fields, alias: null };
   const builder = new NodeBuilder(node, origin);
   const row = builder.define(null, rowOf(declared(allFields(fields), as)));
   return { node: builder.node, row, alias: null };
 }
 
-export function store({ path, using }: Tree.Store, { node, row }: Relation, analysis: Analysis): void {
+export function store(
+  { path, using }: Tree.Store,
+  { node, row }: Relation,
+  analysis: Analysis,
+): void {
   const { format } = findFormat("storer", using, path, analysis);
-  analysis.steps.addOutput({ kind: "store", origin: analysis.origin, inputs: [node], row, path: path.value, format });
+  analysis.steps.addOutput({
+    kind: "store",
+    origin: analysis.origin,
+    inputs: [node],
+    row,
+    path: path.value,
+    format,
+  });
 }

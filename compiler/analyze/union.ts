@@ -28,12 +28,22 @@ function byName(inputs: readonly Relation[], trees: readonly Tree.Relation[]): C
   const columns: Column[] = [];
   const byLastPart = new Map<string, Column[]>();
   for (const [i, input] of inputs.entries()) {
-    const schema = schemaOf(input) ?? reject("schema-needed", trees[i].span, "UNION ONSCHEMA", describeRelation(input));
+    const schema =
+      schemaOf(input) ??
+      reject("schema-needed", trees[i].span, "UNION ONSCHEMA", describeRelation(input));
     for (const [index, { name }] of schema.entries()) {
-      if (name === null) reject("schema-needed", trees[i].span, "UNION ONSCHEMA", `$${index} of ${describeRelation(input)}`);
+      if (name === null)
+        reject(
+          "schema-needed",
+          trees[i].span,
+          "UNION ONSCHEMA",
+          `$${index} of ${describeRelation(input)}`,
+        );
       const last = name.slice(name.lastIndexOf(":") + 1);
       const free = (byLastPart.get(last) ?? []).filter(({ values }) => !values[i]);
-      let column = free.find((known) => known.name === name) ?? free.find((known) => known.name?.endsWith(`::${name}`) || name.endsWith(`::${known.name}`));
+      let column =
+        free.find((known) => known.name === name) ??
+        free.find((known) => known.name?.endsWith(`::${name}`) || name.endsWith(`::${known.name}`));
       if (!column) {
         columns.push((column = { name, values: [] }));
         byLastPart.set(last, [...(byLastPart.get(last) ?? []), column]);
@@ -47,19 +57,44 @@ function byName(inputs: readonly Relation[], trees: readonly Tree.Relation[]): C
 
 /** Tuples or bags whose schemas don't fit lose them. */
 function alike(values: readonly Expression[], span: Span): Expression[] {
-  const [first, ...rest] = values.map(({ type }) => type).filter(({ kind }) => kind !== "bytearray");
+  const [first, ...rest] = values
+    .map(({ type }) => type)
+    .filter(({ kind }) => kind !== "bytearray");
   const clash = rest.some((type) => type.kind === first.kind && !t.commonType(first, type));
-  const loose = (value: Expression) => (value.type.kind === first.kind ? cast(value, first.kind === "bag" ? t.looseBag : t.looseTuple) : value);
+  const loose = (value: Expression) =>
+    value.type.kind === first.kind
+      ? cast(value, first.kind === "bag" ? t.looseBag : t.looseTuple)
+      : value;
   return unified(clash ? values.map(loose) : values, "a field of UNION", span);
 }
 
-export function union(tree: Tree.Union, inputs: readonly Relation[], { origin }: Analysis): Relation {
+export function union(
+  tree: Tree.Union,
+  inputs: readonly Relation[],
+  { origin }: Analysis,
+): Relation {
   const columns = tree.onSchema ? byName(inputs, tree.inputs) : byPosition(inputs);
-  const values = columns?.map((column) => alike(inputs.map((_, i) => column.values[i] ?? constant(null, t.bytearray)), tree.span)) ?? [
-    inputs.map(({ row }) => cast(row, t.looseTuple)),
-  ];
-  const variables = values.map(([{ type }], i) => variable(columns ? columns[i].name : "row", type, !columns));
-  const node = { kind: "union", origin, inputs: inputs.map((input) => input.node), variables, values: inputs.map((_, i) => values.map((column) => column[i])) } as const;
-  const row = columns ? tupleOf(variables.map(reference), columns.map(({ name }) => name)) : reference(variables[0]);
+  const values = columns?.map((column) =>
+    alike(
+      inputs.map((_, i) => column.values[i] ?? constant(null, t.bytearray)),
+      tree.span,
+    ),
+  ) ?? [inputs.map(({ row }) => cast(row, t.looseTuple))];
+  const variables = values.map(([{ type }], i) =>
+    variable(columns ? columns[i].name : "row", type, !columns),
+  );
+  const node = {
+    kind: "union",
+    origin,
+    inputs: inputs.map((input) => input.node),
+    variables,
+    values: inputs.map((_, i) => values.map((column) => column[i])),
+  } as const;
+  const row = columns
+    ? tupleOf(
+        variables.map(reference),
+        columns.map(({ name }) => name),
+      )
+    : reference(variables[0]);
   return { node, row, alias: null };
 }

@@ -64,7 +64,11 @@ export class Diagnostics {
   private readonly seen = new Set<string>();
 
   private add(diagnostic: Diagnostic): void {
-    const key = JSON.stringify([diagnostic.message, diagnostic.place?.file, diagnostic.place?.line]);
+    const key = JSON.stringify([
+      diagnostic.message,
+      diagnostic.place?.file,
+      diagnostic.place?.line,
+    ]);
     const isFirstError = diagnostic.severity === "error" && !this.hasErrors;
     if (isFirstError) this.hasErrors = true;
     if (this.seen.has(key) || (this.all.length >= MOST_DIAGNOSTICS && !isFirstError)) return;

@@ -14,13 +14,20 @@ const didYouMean = (name?: string) => name && `did you mean \`${name}\`?`;
 
 export const MESSAGES = {
   // Reading and preprocessing
-  "unreadable-file": (path: string, reason: string) => ({ message: `can't read ${path}: ${reason}` }),
+  "unreadable-file": (path: string, reason: string) => ({
+    message: `can't read ${path}: ${reason}`,
+  }),
   "not-text": (path: string) => ({
     message: `${path} isn't UTF-8 text`,
     hint: "save it as UTF-8; Windows tools call UTF-16 Unicode",
   }),
-  "limit-exceeded": (what: string, limit: string) => ({ message: `${what} is past the limit of ${limit}` }),
-  "bad-directive": (form: string) => ({ message: "this line can't be read", hint: `write \`${form}\`` }),
+  "limit-exceeded": (what: string, limit: string) => ({
+    message: `${what} is past the limit of ${limit}`,
+  }),
+  "bad-directive": (form: string) => ({
+    message: "this line can't be read",
+    hint: `write \`${form}\``,
+  }),
   "undefined-parameter": (name: string, near?: string) => ({
     message: `the parameter \`${name}\` has no value`,
     label: didYouMean(near),
@@ -51,7 +58,9 @@ export const MESSAGES = {
   recursion: (name: string) => ({ message: `\`${name}\` calls itself, which would never end` }),
 
   // Syntax
-  syntax: (expected: string, found: string) => ({ message: `expected ${expected}, but found ${found}` }),
+  syntax: (expected: string, found: string) => ({
+    message: `expected ${expected}, but found ${found}`,
+  }),
   "unexpected-character": (character: string, hint?: string) => ({
     message: `${character} has no meaning in Pig Latin`,
     hint,
@@ -61,7 +70,10 @@ export const MESSAGES = {
     hint: `end it with ${closer}`,
   }),
   "missing-semicolon": () => ({ message: "this statement doesn't end", label: "add `;` here" }),
-  "single-equals": () => ({ message: "`=` names a relation, and doesn't compare", label: "write `==`" }),
+  "single-equals": () => ({
+    message: "`=` names a relation, and doesn't compare",
+    label: "write `==`",
+  }),
   "double-quotes": (text: string) => ({
     message: "strings take single quotes",
     label: `write '${text}'`,

@@ -23,7 +23,10 @@ const lineStartsByFile = new WeakMap<SourceFile, number[]>();
 function lineStarts(file: SourceFile): number[] {
   let starts = lineStartsByFile.get(file);
   if (!starts) {
-    starts = [0, ...Array.from(file.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    starts = [
+      0,
+      ...Array.from(file.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+    ];
     lineStartsByFile.set(file, starts);
   }
   return starts;
@@ -32,7 +35,7 @@ function lineStarts(file: SourceFile): number[] {
 /** The index of the last of some ascending numbers that isn't above a value. */
 export function lastAtOrBelow(ascending: readonly number[], value: number): number {
   let low = 0;
-  for (let high = ascending.length - 1; low < high; ) {
+  for (let high = ascending.length - 1; low < high;) {
     const middle = (low + high + 1) >> 1;
     if (ascending[middle] <= value) low = middle;
     else high = middle - 1;

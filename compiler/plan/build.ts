@@ -141,7 +141,9 @@ export function compare(
 
 export function logic(operator: "and" | "or", parts: readonly Expression[]): Expression {
   const operands = parts
-    .flatMap((part) => (part.kind === "logic" && part.operator === operator ? part.operands : [part]))
+    .flatMap((part) =>
+      part.kind === "logic" && part.operator === operator ? part.operands : [part],
+    )
     .filter((part) => part.kind !== "constant" || part.value !== (operator === "and"));
   if (operands.length === 0) return operator === "and" ? TRUE : FALSE;
   return operands.length === 1

@@ -75,8 +75,10 @@ export interface CallTraits {
   readonly acceptsNull?: readonly number[] | "all";
   /** Whether the function itself can return null. */
   readonly nullable?: boolean;
-  /** Whether it can fail or warn, and so must stay where it is and know its statement. */
+  /** Whether it can fail, and so must stay where it is and know its statement. */
   readonly fails?: boolean;
+  /** Whether it can warn, as a cast can. It must then know its statement, but may be moved. */
+  readonly warns?: boolean;
   /** Whether two calls can differ, so that it must be called exactly once. */
   readonly random?: boolean;
   /**

@@ -1,7 +1,15 @@
 // The logical plan: a graph of operators over variables. A variable is defined by one node and can be
 // used by any node after it, until a join, union, group or distinct defines new ones in its place. A
 // relation's field names and their order are the analyzer's business, and are gone from here.
-import type { Callee, Constant, Expression, Fold, Parameter, Template, Variable } from "./expressions.js";
+import type {
+  Callee,
+  Constant,
+  Expression,
+  Fold,
+  Parameter,
+  Template,
+  Variable,
+} from "./expressions.js";
 import type { Schema } from "./types.js";
 
 /** The statement that a node comes from. */
@@ -51,6 +59,8 @@ export interface Load extends Node<"load"> {
   readonly row?: Variable;
   /** Whether its bytearrays are always text, and its columns can be read as such. */
   readonly isText: boolean;
+  /** Whether every column is converted for every row, even one that isn't used. */
+  readonly convertsAll: boolean;
 }
 
 /** Adds variables. Each may use those before it. */
@@ -151,7 +161,6 @@ export interface Store extends Node<"store">, Written {
 }
 
 export interface Dump extends Node<"dump">, Written {}
-
 
 export type CommandArgument = Template | { readonly list: readonly Template[] };
 

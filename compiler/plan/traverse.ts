@@ -6,7 +6,10 @@ import type { Definition, JoinSide, PlanNode } from "./nodes.js";
 type Change = <A extends Argument>(argument: A) => A extends Expression ? Expression : A;
 
 /** A copy of an argument with each of its direct parts changed. */
-export function mapChildren<A extends Argument>(argument: A, change: (child: Argument) => Argument): A {
+export function mapChildren<A extends Argument>(
+  argument: A,
+  change: (child: Argument) => Argument,
+): A {
   return withChildren(argument, change as Change) as A;
 }
 
@@ -42,9 +45,15 @@ function withChildren(node: Argument, change: Change): Argument {
     case "comparison":
       return { ...node, left: change(node.left), right: change(node.right) };
     case "ordering":
-      return { ...node, pairs: node.pairs.map(({ left, right }) => ({ left: change(left), right: change(right) })) };
+      return {
+        ...node,
+        pairs: node.pairs.map(({ left, right }) => ({ left: change(left), right: change(right) })),
+      };
     case "choice": {
-      const branches = node.branches.map(({ condition, result }) => ({ condition: change(condition), result: change(result) }));
+      const branches = node.branches.map(({ condition, result }) => ({
+        condition: change(condition),
+        result: change(result),
+      }));
       return { ...node, branches, otherwise: change(node.otherwise) };
     }
     case "aggregate":
@@ -69,12 +78,21 @@ export function contains(argument: Argument, test: (part: Argument) => boolean):
 }
 
 /** Changes every part, the innermost first. */
-export function transformed<A extends Argument>(argument: A, change: (part: Argument) => Argument): A {
+export function transformed<A extends Argument>(
+  argument: A,
+  change: (part: Argument) => Argument,
+): A {
   return change(mapChildren(argument, (child) => transformed(child, change))) as A;
 }
 
-export function substituted<A extends Argument>(argument: A, values: ReadonlyMap<Variable, Expression>): A {
-  return transformed(argument, (part) => (part.kind === "reference" && values.get(part.variable)) || part);
+export function substituted<A extends Argument>(
+  argument: A,
+  values: ReadonlyMap<Variable, Expression>,
+): A {
+  return transformed(
+    argument,
+    (part) => (part.kind === "reference" && values.get(part.variable)) || part,
+  );
 }
 
 /** The variables that an argument uses but doesn't define. */
@@ -90,27 +108,50 @@ export function freeVariables(argument: Argument, into = new Set<Variable>()): S
 
 /** Whether computing it earlier, more often or for more rows could show. */
 export function isPinned(argument: Argument): boolean {
-  return contains(argument, (part) => part.kind === "scalar" || (part.kind === "call" && Boolean(part.fails || part.random)) || mayFailToPrepare(part));
+  return contains(
+    argument,
+    (part) =>
+      part.kind === "scalar" ||
+      (part.kind === "call" && Boolean(part.fails || part.random)) ||
+      mayFailToPrepare(part),
+  );
 }
 
 /** Whether it is the same for every row of a run. */
 export function isFixed(argument: Argument): boolean {
-  return !contains(argument, (part) => ["reference", "scalar", "call", "cast", "lambda"].includes(part.kind));
+  return !contains(argument, (part) =>
+    ["reference", "scalar", "call", "cast", "lambda"].includes(part.kind),
+  );
 }
 
 export function mayFailToPrepare(part: Argument): boolean {
-  return part.kind === "prepared" && contains(part, (inner) => inner.kind === "parameter" || !isFixed(inner));
+  return (
+    part.kind === "prepared" &&
+    contains(part, (inner) => inner.kind === "parameter" || !isFixed(inner))
+  );
 }
 
 /** A copy of a node with each expression changed. It is told which input's rows each one is for. */
-export function mapExpressions<N extends PlanNode>(node: N, change: (value: Expression, input: number) => Expression): N {
+export function mapExpressions<N extends PlanNode>(
+  node: N,
+  change: (value: Expression, input: number) => Expression,
+): N {
   return withExpressions(node, change) as N;
 }
 
-function withExpressions(node: PlanNode, change: (value: Expression, input: number) => Expression): PlanNode {
-  const each = (lists: readonly (readonly Expression[])[]) => lists.map((list, i) => list.map((value) => change(value, i)));
-  const defined = <D extends { value: Expression }>(list: readonly D[], input = 0) => list.map((one) => ({ ...one, value: change(one.value, input) }));
-  const side = ({ keys, carried, outer }: JoinSide, i: number) => ({ keys: keys.map((key) => change(key, i)), carried: defined<Definition>(carried, i), outer });
+function withExpressions(
+  node: PlanNode,
+  change: (value: Expression, input: number) => Expression,
+): PlanNode {
+  const each = (lists: readonly (readonly Expression[])[]) =>
+    lists.map((list, i) => list.map((value) => change(value, i)));
+  const defined = <D extends { value: Expression }>(list: readonly D[], input = 0) =>
+    list.map((one) => ({ ...one, value: change(one.value, input) }));
+  const side = ({ keys, carried, outer }: JoinSide, i: number) => ({
+    keys: keys.map((key) => change(key, i)),
+    carried: defined<Definition>(carried, i),
+    outer,
+  });
   switch (node.kind) {
     case "load":
       return node;
@@ -121,9 +162,20 @@ function withExpressions(node: PlanNode, change: (value: Expression, input: numb
     case "expand":
       return { ...node, bag: change(node.bag, 0) };
     case "group":
-      return { ...node, keyValues: each(node.keyValues), bags: node.bags.map((bag, i) => ({ ...bag, row: change(bag.row, i) })) };
+      return {
+        ...node,
+        keyValues: each(node.keyValues),
+        bags: node.bags.map((bag, i) => ({ ...bag, row: change(bag.row, i) })),
+      };
     case "aggregation":
-      return { ...node, keyValues: each(node.keyValues), accumulations: node.accumulations.map((one) => ({ ...one, value: change(one.value, one.input) })) };
+      return {
+        ...node,
+        keyValues: each(node.keyValues),
+        accumulations: node.accumulations.map((one) => ({
+          ...one,
+          value: change(one.value, one.input),
+        })),
+      };
     case "join":
       return { ...node, sides: [side(node.sides[0], 0), side(node.sides[1], 1)] };
     case "order":
@@ -142,7 +194,10 @@ function withExpressions(node: PlanNode, change: (value: Expression, input: numb
 /** A node's expressions: all of them, or those that are computed for the rows of one input. */
 export function expressionsOf(node: PlanNode, input?: number): Expression[] {
   const expressions: Expression[] = [];
-  mapExpressions(node, (value, i) => ((input === undefined || i === input) && expressions.push(value), value));
+  mapExpressions(
+    node,
+    (value, i) => ((input === undefined || i === input) && expressions.push(value), value),
+  );
   return expressions;
 }
 
@@ -153,7 +208,8 @@ export function scalarsOf(node: PlanNode): PlanNode[] {
   let scalars = scalarsByNode.get(node);
   if (!scalars) {
     const found: PlanNode[] = [];
-    for (const value of expressionsOf(node)) walk(value, (part) => part.kind === "scalar" && found.push(part.relation));
+    for (const value of expressionsOf(node))
+      walk(value, (part) => part.kind === "scalar" && found.push(part.relation));
     scalarsByNode.set(node, (scalars = found));
   }
   return scalars;
@@ -163,10 +219,13 @@ export function scalarsOf(node: PlanNode): PlanNode[] {
 export function nodesInOrder(outputs: readonly PlanNode[]): PlanNode[] {
   const ordered = new Set<PlanNode>();
   const entered = new Set<PlanNode>();
-  for (const stack = outputs.toReversed(); stack.length > 0; ) {
+  for (const stack = outputs.toReversed(); stack.length > 0;) {
     const node = stack[stack.length - 1];
     if (entered.has(node)) ordered.add(stack.pop() ?? node);
-    else stack.push(...[...node.inputs, ...scalarsOf(node)].filter((needed) => !entered.has(needed)).reverse());
+    else
+      stack.push(
+        ...[...node.inputs, ...scalarsOf(node)].filter((needed) => !entered.has(needed)).reverse(),
+      );
     entered.add(node);
   }
   return [...ordered];
@@ -180,19 +239,31 @@ export interface Use {
 
 export function usesOf(nodes: readonly PlanNode[]): (node: PlanNode) => readonly Use[] {
   const uses = new Map<PlanNode, Use[]>(nodes.map((node) => [node, []]));
-  for (const node of nodes) for (const [input, source] of node.inputs.entries()) uses.get(source)?.push({ node, input });
+  for (const node of nodes)
+    for (const [input, source] of node.inputs.entries()) uses.get(source)?.push({ node, input });
   return (node) => uses.get(node) ?? [];
 }
 
-/** Rebuilds a plan from its inputs on. `change` gets each node with its inputs already changed. */
-export function rewrite<Output extends PlanNode>(outputs: readonly Output[], change: (node: PlanNode, original: PlanNode) => PlanNode): Output[] {
+/**
+ * Rebuilds a plan from its inputs on. `change` gets each node with its inputs already changed, while
+ * `replace` gets it before that.
+ */
+export function rewrite<Output extends PlanNode>(
+  outputs: readonly Output[],
+  change: (node: PlanNode, original: PlanNode) => PlanNode,
+  replace = (original: PlanNode) => original,
+): Output[] {
   const changed = new Map<PlanNode, PlanNode>();
   const now = (node: PlanNode) => changed.get(node) ?? node;
-  const withScalars = (value: Expression) => transformed(value, (part) => (part.kind === "scalar" ? { ...part, relation: now(part.relation) } : part));
+  const withScalars = (value: Expression) =>
+    transformed(value, (part) =>
+      part.kind === "scalar" ? { ...part, relation: now(part.relation) } : part,
+    );
   for (const original of nodesInOrder(outputs)) {
     const stale = (needed: PlanNode) => now(needed) !== needed;
-    let node = original.inputs.some(stale) ? { ...original, inputs: original.inputs.map(now) } : original;
-    if (scalarsOf(original).some(stale)) node = mapExpressions(node, withScalars);
+    let node = replace(original);
+    if (scalarsOf(node).some(stale)) node = mapExpressions(node, withScalars);
+    if (node.inputs.some(stale)) node = { ...node, inputs: node.inputs.map(now) };
     changed.set(original, change(node, original));
   }
   return outputs.map(now) as Output[];

@@ -44,10 +44,14 @@ interface Environment {
 }
 
 const IMPORT = /^import\s*'([^']*)'\s*;$/i;
-const CALL = new RegExp(`^(?:(${NAME}(?:\\s*,\\s*${NAME})*)\\s*=\\s*)?(${NAME})\\s*\\(([^]*)\\)\\s*;$`, "d");
+const CALL = new RegExp(
+  `^(?:(${NAME}(?:\\s*,\\s*${NAME})*)\\s*=\\s*)?(${NAME})\\s*\\(([^]*)\\)\\s*;$`,
+  "d",
+);
 const ARGUMENT = new RegExp(`(?:${QUOTED}|[^\\s,])+`, "g");
 /** These may be followed by a relation in brackets, and then look like a call. */
-const NOT_MACROS = /^(distinct|dump|describe|store|filter|foreach|group|cogroup|order|limit|sample|rank|cube|join|cross|union|split|stream|assert)$/i;
+const NOT_MACROS =
+  /^(distinct|dump|describe|store|filter|foreach|group|cogroup|order|limit|sample|rank|cube|join|cross|union|split|stream|assert)$/i;
 
 export class Preprocessor {
   /** Every file that has been read, as an absolute path. */
@@ -73,7 +77,12 @@ export class Preprocessor {
     return this.statements;
   }
 
-  private giveParameters(parameters: Parameters, values: [string, string][], files: readonly string[], span: Span | null) {
+  private giveParameters(
+    parameters: Parameters,
+    values: [string, string][],
+    files: readonly string[],
+    span: Span | null,
+  ) {
     const context = { parameters, diagnostics: this.diagnostics };
     const giveValues = () => {
       for (const [name, value] of values) {
@@ -101,9 +110,18 @@ export class Preprocessor {
     this.expand({ file, start: 0, end: file.text.length }, environment);
   }
 
-  private expand(text: Span, environment: Environment, scope = environment.scope, bindings?: Map<string, Binding>) {
+  private expand(
+    text: Span,
+    environment: Environment,
+    scope = environment.scope,
+    bindings?: Map<string, Binding>,
+  ) {
     const { diagnostics } = this;
-    const source = substitute(text, scope, { parameters: environment.parameters, bindings, diagnostics });
+    const source = substitute(text, scope, {
+      parameters: environment.parameters,
+      bindings,
+      diagnostics,
+    });
     if (diagnostics.hasErrors) throw new Mistake();
     checkLimit("characters", (this.characters += source.text.length), text.call?.span ?? null);
     for (const cut of cutStatements(source.text)) {
@@ -128,7 +146,8 @@ export class Preprocessor {
     const name = word.toLowerCase();
     if (name === "quit" || name === "\\q") return false;
     const statement = { ...cut, kind: "command", source } as const;
-    if ((name !== "run" && name !== "exec") || rest.length === 0) return this.statements.push(statement) > 0;
+    if ((name !== "run" && name !== "exec") || rest.length === 0)
+      return this.statements.push(statement) > 0;
     const span = source.spanOf(cut.start, cut.end);
     const parameters = environment.parameters.copy();
     const [values, files]: [[string, string][], string[]] = [[], []];
@@ -136,10 +155,12 @@ export class Preprocessor {
       const [option, value] = rest.splice(0, 2);
       const [, key, given] = /^(\w+)=([^]*)$/.exec(value) ?? [];
       if (/^-(p|param)$/.test(option) && key) values.push([key, given]);
-      else if (/^-(m|param_file)$/.test(option)) files.push(this.open.known(templateOf(value), span));
+      else if (/^-(m|param_file)$/.test(option))
+        files.push(this.open.known(templateOf(value), span));
       else rest.length = 0;
     }
-    if (rest.length !== 1) reject("bad-directive", span, `${name} [-param name=value] [-param_file file] script`);
+    if (rest.length !== 1)
+      reject("bad-directive", span, `${name} [-param name=value] [-param_file file] script`);
     this.giveParameters(parameters, values, files, span);
     const file = this.read(this.open.known(templateOf(rest[0]), span), span);
     // A bare `exec` on each side makes the script a batch of its own.
@@ -153,7 +174,9 @@ export class Preprocessor {
 
   private statement(source: MappedText, cut: Cut, environment: Environment): void {
     const blank = (found: string, quoted?: string) => quoted ?? " ".repeat(found.length);
-    const text = source.text.slice(cut.start, cut.end).replace(new RegExp(`(${QUOTED})|${COMMENT}`, "g"), blank);
+    const text = source.text
+      .slice(cut.start, cut.end)
+      .replace(new RegExp(`(${QUOTED})|${COMMENT}`, "g"), blank);
     const span = source.spanOf(cut.start, cut.end);
     const imported = IMPORT.exec(text);
     const call = CALL.exec(text);
@@ -189,9 +212,16 @@ export class Preprocessor {
     macros.set(head.name, { ...head, body, calls: 0 });
   }
 
-  private callMacro(name: string, given: Binding[], targets: Binding[], span: Span, environment: Environment) {
+  private callMacro(
+    name: string,
+    given: Binding[],
+    targets: Binding[],
+    span: Span,
+    environment: Environment,
+  ) {
     const { macros } = environment;
-    const macro = macros.get(name) ?? reject("unknown-macro", span, name, nearest(name, macros.keys()));
+    const macro =
+      macros.get(name) ?? reject("unknown-macro", span, name, nearest(name, macros.keys()));
     const { parameters, results } = macro;
     if (given.length !== parameters.length) {
       reject("macro-mismatch", span, name, "parameter", parameters.length, given.length);
@@ -202,7 +232,10 @@ export class Preprocessor {
     const values = [...given, ...targets];
     const bindings = new Map([...parameters, ...results].map((key, i) => [key, values[i]]));
     const index = macro.calls++;
-    const scope = { parent: environment.scope, fullName: (alias: string) => `macro_${name}_${alias}_${index}` };
+    const scope = {
+      parent: environment.scope,
+      fullName: (alias: string) => `macro_${name}_${alias}_${index}`,
+    };
     const body = { ...macro.body, call: { macro: name, span } };
     this.nested(name, span, () => this.expand(body, environment, scope, bindings));
   }

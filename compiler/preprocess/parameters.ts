@@ -12,7 +12,11 @@ export type NumberKind = "int" | "long" | "float" | "double";
 export interface OpenParameter {
   readonly name: string;
   /** From a `%default`, or from a `%declare`, which the caller can't override. */
-  readonly fallback?: { readonly value: Template; readonly isCommand: boolean; readonly declared: boolean };
+  readonly fallback?: {
+    readonly value: Template;
+    readonly isCommand: boolean;
+    readonly declared: boolean;
+  };
   /** Set once it is used as a number. */
   type?: NumberKind;
 }
@@ -36,11 +40,9 @@ function kindOfNumber(spelling: string): NumberKind | undefined {
 /** What the passes over one script share about the parameters that are left to run time. */
 export class OpenParameters {
   readonly byName = new Map<string, OpenParameter>();
-  /** Whether this pass has found a parameter that must be fixed after all, and so is void. */
-  needsAnotherPass = false;
 
   constructor(
-    /** Those that stand for syntax, and so take their `%default` at compile time. */
+    /** Those that stand for syntax, and so take their `%default`. Adding one voids the pass. */
     readonly fixed: Set<string>,
     private readonly declaredTypes: Readonly<Record<string, NumberKind>>,
   ) {}
@@ -63,7 +65,8 @@ export class OpenParameters {
     const { fallback } = parameter;
     const spelling = fallback && !fallback.isCommand ? textOf(fallback.value) : null;
     const declared = Object.hasOwn(this.declaredTypes, name) ? this.declaredTypes[name] : undefined;
-    return (parameter.type = declared ?? kindOfNumber(spelling ?? "") ?? this.useAsSyntax(name, span));
+    return (parameter.type =
+      declared ?? kindOfNumber(spelling ?? "") ?? this.useAsSyntax(name, span));
   }
 
   useAsSyntax(name: string, span: Span): never {
@@ -72,13 +75,14 @@ export class OpenParameters {
     if (!fallback) reject("parameter-needed-now", span, written);
     if (fallback.isCommand) reject("command-needed-now", span, written);
     this.fixed.add(written);
-    this.needsAnotherPass = true;
     throw new Mistake();
   }
 
   /** The text of something that the compiler itself must read. */
   known(template: Template, span: Span): string {
-    return template.map((part) => (typeof part === "string" ? part : this.useAsSyntax(part.parameter, span))).join("");
+    return template
+      .map((part) => (typeof part === "string" ? part : this.useAsSyntax(part.parameter, span)))
+      .join("");
   }
 }
 

@@ -22,7 +22,7 @@ export function withoutPrompts(text: string): string {
 const SPACE_OR_COMMENT = new RegExp(`\\s+|${COMMENT}`, "y");
 
 export function skipSpace(text: string, at: number): number {
-  for (let found; (found = matchAt(SPACE_OR_COMMENT, text, at)); ) at += found[0].length;
+  for (let found; (found = matchAt(SPACE_OR_COMMENT, text, at));) at += found[0].length;
   return at;
 }
 
@@ -30,7 +30,7 @@ const STRUCTURE = new RegExp(`${COMMENT}|${QUOTED}|[{}();]`, "g");
 
 /** The brackets and semicolons from an offset on, and the strings that aren't closed. */
 export function* structureFrom(text: string, at: number): Generator<[mark: string, end: number]> {
-  for (let found; (found = matchAt(STRUCTURE, text, at)); ) {
+  for (let found; (found = matchAt(STRUCTURE, text, at));) {
     const [mark] = found;
     at = found.index + mark.length;
     if (mark.length === 1 || (mark.startsWith("'") && !mark.endsWith("'"))) yield [mark[0], at];
@@ -53,5 +53,8 @@ export function endOfBraces(text: string, at: number): number {
 }
 
 export function withoutComments(text: string): string {
-  return text.replace(new RegExp(`(${QUOTED})|${COMMENT}`, "g"), (_, quoted?: string) => quoted ?? " ");
+  return text.replace(
+    new RegExp(`(${QUOTED})|${COMMENT}`, "g"),
+    (_, quoted?: string) => quoted ?? " ",
+  );
 }

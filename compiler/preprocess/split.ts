@@ -1,5 +1,13 @@
 // Cuts text into statements. Each is parsed on its own, so that one mistake doesn't hide the next.
-import { endOfBraces, MACRO_HEAD, matchAt, NAME, skipSpace, structureFrom, withoutComments } from "./scanning.js";
+import {
+  endOfBraces,
+  MACRO_HEAD,
+  matchAt,
+  NAME,
+  skipSpace,
+  structureFrom,
+  withoutComments,
+} from "./scanning.js";
 
 export interface Cut {
   readonly kind: "latin" | "command" | "macro";
@@ -9,17 +17,47 @@ export interface Cut {
 }
 
 const COMMANDS = [
-  "set", "register", "exec", "run", "quit", "sh", "fs", "rm", "rmf", "mkdir", "cp", "mv", "cat", "cd",
-  "ls", "pwd", "copyFromLocal", "copyToLocal", "explain", "illustrate", "aliases", "history", "help",
-  "clear", "kill", "sql",
+  "set",
+  "register",
+  "exec",
+  "run",
+  "quit",
+  "sh",
+  "fs",
+  "rm",
+  "rmf",
+  "mkdir",
+  "cp",
+  "mv",
+  "cat",
+  "cd",
+  "ls",
+  "pwd",
+  "copyFromLocal",
+  "copyToLocal",
+  "explain",
+  "illustrate",
+  "aliases",
+  "history",
+  "help",
+  "clear",
+  "kill",
+  "sql",
 ];
 
 export const COMMAND_NAMES: readonly string[] = COMMANDS;
 
-const COMMAND = new RegExp(`(?:(?:${COMMANDS.join("|")})(?![\\w(])|\\\\[eiq]\\b)(?![ \\t]*,|\\s*=)`, "iy");
-const REST_OF_COMMAND = /(?:'(?:[^'\\\r\n]|\\.)*'|"[^"\r\n]*"|(?![ \t](?:--\s|\/\*\s))[^\r\n;])*;?/y;
+const COMMAND = new RegExp(
+  `(?:(?:${COMMANDS.join("|")})(?![\\w(])|\\\\[eiq]\\b)(?![ \\t]*,|\\s*=)`,
+  "iy",
+);
+const REST_OF_COMMAND =
+  /(?:'(?:[^'\\\r\n]|\\.)*'|"[^"\r\n]*"|(?![ \t](?:--\s|\/\*\s))[^\r\n;])*;?/y;
 /** These end with their line, unless a relation in brackets follows. */
-const SHOWING = new RegExp(`(?:(?:dump|describe)\\s+(?:${NAME}(?:::${NAME})*|@)|(?:dump|describe|\\\\de?(?:[ \\t]+\\w+)?))(?=[ \\t]*(?:[\\r\\n;]|--|/\\*|$))(?!\\s*=);?`, "iy");
+const SHOWING = new RegExp(
+  `(?:(?:dump|describe)\\s+(?:${NAME}(?:::${NAME})*|@)|(?:dump|describe|\\\\de?(?:[ \\t]+\\w+)?))(?=[ \\t]*(?:[\\r\\n;]|--|/\\*|$))(?!\\s*=);?`,
+  "iy",
+);
 const MACRO = new RegExp(MACRO_HEAD, "iy");
 
 function endOfStatement(text: string, start: number): number {
@@ -51,7 +89,11 @@ function cutAt(text: string, start: number): Cut {
   const showing = matchAt(SHOWING, text, start);
   if (showing) return { kind: "latin", start, end: start + showing[0].length };
   if (matchAt(COMMAND, text, start)) {
-    return { kind: "command", start, end: start + (matchAt(REST_OF_COMMAND, text, start)?.[0].length ?? 1) };
+    return {
+      kind: "command",
+      start,
+      end: start + (matchAt(REST_OF_COMMAND, text, start)?.[0].length ?? 1),
+    };
   }
   const macro = matchAt(MACRO, text, start);
   if (!macro) return { kind: "latin", start, end: endOfStatement(text, start) };
@@ -79,7 +121,12 @@ export function macroHeadAt(text: string, start: number): MacroHead {
   const [head = "", name = "", parameters = "", results = ""] = matchAt(MACRO, text, start) ?? [];
   const names = (list: string) => withoutComments(list).match(/\w+/g) ?? [];
   const isVoid = /^void$/i.test(names(results).join());
-  return { name, parameters: names(parameters), results: isVoid ? [] : names(results), bodyStart: start + head.length };
+  return {
+    name,
+    parameters: names(parameters),
+    results: isVoid ? [] : names(results),
+    bodyStart: start + head.length,
+  };
 }
 
 /** The words of a command, without their quotes. */

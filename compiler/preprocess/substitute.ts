@@ -6,15 +6,27 @@ import { nearest } from "../diagnostics/suggest.js";
 import { checkLimit } from "../limits.js";
 import { type AliasScope, MappedText } from "./mapped-text.js";
 import type { Parameters } from "./parameters.js";
-import { COMMENT, endOfBraces, MACRO_HEAD, matchAt, NAME, QUOTED, withoutPrompts } from "./scanning.js";
+import {
+  COMMENT,
+  endOfBraces,
+  MACRO_HEAD,
+  matchAt,
+  NAME,
+  QUOTED,
+  withoutPrompts,
+} from "./scanning.js";
 
 const REFERENCE = `\\\\\\$|\\$\\{(${NAME})\\}|\\$(${NAME})`;
 const REFERENCES = new RegExp(REFERENCE, "g");
 const VALUE = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`/.source;
-const DIRECTIVE = new RegExp(`%(declare|default)\\s+(${NAME})(?:\\s*=\\s*|\\s+)(${VALUE}|\\S+)`, "iy");
+const DIRECTIVE = new RegExp(
+  `%(declare|default)\\s+(${NAME})(?:\\s*=\\s*|\\s+)(${VALUE}|\\S+)`,
+  "iy",
+);
 
 /** In a command, `--` starts an option and `/*` a glob, unless a space follows. */
-const COMMAND_LINE = /^[ \t]*(?:sh|fs|rmf?|cat|cp|mv|ls|register)[ \t]+(?![=(]|--\s)(?:(?![ \t]--\s)[^\r\n;])*/.source;
+const COMMAND_LINE =
+  /^[ \t]*(?:sh|fs|rmf?|cat|cp|mv|ls|register)[ \t]+(?![=(]|--\s)(?:(?![ \t]--\s)[^\r\n;])*/.source;
 const ITEMS = new RegExp(
   `(?<comment>${COMMENT})|(?<directive>%(?:declare|default)\\b)|(?<macro>${MACRO_HEAD})|${COMMAND_LINE}|${QUOTED}|${REFERENCE}`,
   "gim",
@@ -38,7 +50,13 @@ function valueOf(name: string, span: Span | null, { parameters, bindings }: Subs
 }
 
 /** Gives a parameter a value as it was written: quoted, bare or a command in backticks. */
-export function define(name: string, written: string, isDefault: boolean, span: Span | null, context: Substitution): void {
+export function define(
+  name: string,
+  written: string,
+  isDefault: boolean,
+  span: Span | null,
+  context: Substitution,
+): void {
   const { parameters } = context;
   if (isDefault && parameters.has(name)) return;
   const isCommand = /^`[^]*`$/.test(written);
@@ -69,16 +87,24 @@ export function readParameterFile(file: SourceFile, context: Substitution): void
 /** Substitutes in a file or a macro's body. Comments and the bodies of macros are left as they are. */
 export function substitute(whole: Span, scope: AliasScope, context: Substitution): MappedText {
   const text = withoutPrompts(whole.file.text.slice(whole.start, whole.end));
-  const spanOf = (start: number, end: number) => ({ ...whole, start: whole.start + start, end: whole.start + end });
+  const spanOf = (start: number, end: number) => ({
+    ...whole,
+    start: whole.start + start,
+    end: whole.start + end,
+  });
   const result = new MappedText();
   let copied = 0;
   const replace = (start: number, end: number, value: string, from = scope) => {
-    result.append(text.slice(copied, start), { span: spanOf(copied, start), scope, verbatim: true });
+    result.append(text.slice(copied, start), {
+      span: spanOf(copied, start),
+      scope,
+      verbatim: true,
+    });
     result.append(value, { span: spanOf(start, end), scope: from, verbatim: false });
     copied = end;
   };
   let at = 0;
-  for (let item; (item = matchAt(ITEMS, text, at)); ) {
+  for (let item; (item = matchAt(ITEMS, text, at));) {
     const { index, groups = {} } = item;
     at = index + item[0].length;
     if (groups.macro) at = Math.max(at, endOfBraces(text, at));

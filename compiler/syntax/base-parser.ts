@@ -19,9 +19,18 @@ export interface TokenSource {
 
 /** Other languages' names for Pig's types. */
 const FOREIGN_TYPES = new Map([
-  ["string", "chararray"], ["varchar", "chararray"], ["text", "chararray"], ["char", "chararray"],
-  ["str", "chararray"], ["integer", "int"], ["bigint", "long"], ["bool", "boolean"], ["date", "datetime"],
-  ["timestamp", "datetime"], ["decimal", "bigdecimal"], ["number", "double"],
+  ["string", "chararray"],
+  ["varchar", "chararray"],
+  ["text", "chararray"],
+  ["char", "chararray"],
+  ["str", "chararray"],
+  ["integer", "int"],
+  ["bigint", "long"],
+  ["bool", "boolean"],
+  ["date", "datetime"],
+  ["timestamp", "datetime"],
+  ["decimal", "bigdecimal"],
+  ["number", "double"],
 ]);
 
 /**
@@ -101,7 +110,11 @@ export abstract class BaseParser extends EmbeddedActionsParser {
   protected readonly quoted = this.RULE("quoted", (): Tree.Quoted => {
     const token = this.CONSUME(T.Quoted);
     const span = this.spanFrom(token);
-    return { kind: "string", value: this.ACTION(() => stringValue(token.image.slice(1, -1), span)), span };
+    return {
+      kind: "string",
+      value: this.ACTION(() => stringValue(token.image.slice(1, -1), span)),
+      span,
+    };
   });
 
   protected readonly className = this.RULE("className", () => {
@@ -118,7 +131,11 @@ export abstract class BaseParser extends EmbeddedActionsParser {
       this.OR<PigType>({
         ERR_MSG: "a type",
         DEF: [
-          { ALT: () => ({ kind: this.CONSUME(T.ScalarType).image.toLowerCase() as types.ScalarKind }) },
+          {
+            ALT: () => ({
+              kind: this.CONSUME(T.ScalarType).image.toLowerCase() as types.ScalarKind,
+            }),
+          },
           { ALT: () => this.SUBRULE(this.tupleType) },
           { ALT: () => this.SUBRULE(this.bagType) },
           { ALT: () => this.SUBRULE(this.mapType) },
@@ -131,7 +148,12 @@ export abstract class BaseParser extends EmbeddedActionsParser {
   private unknownType(token: IToken): PigType {
     return this.ACTION(() => {
       const word = token.image;
-      const near = FOREIGN_TYPES.get(word.toLowerCase()) ?? nearest(word, types.SCALAR_TYPES.map(({ kind }) => kind));
+      const near =
+        FOREIGN_TYPES.get(word.toLowerCase()) ??
+        nearest(
+          word,
+          types.SCALAR_TYPES.map(({ kind }) => kind),
+        );
       return reject("unknown-type", this.spanFrom(token), word, near);
     });
   }
@@ -176,7 +198,8 @@ export abstract class BaseParser extends EmbeddedActionsParser {
 
   /** Whether a type starts that many tokens ahead, and not a field that is named like one. */
   protected seesType(ahead: number): boolean {
-    const opens = (word: TokenType, bracket: TokenType) => this.sees(ahead, word) && this.sees(ahead + 1, bracket);
+    const opens = (word: TokenType, bracket: TokenType) =>
+      this.sees(ahead, word) && this.sees(ahead + 1, bracket);
     if (this.sees(ahead, T.ScalarType)) return !this.sees(ahead + 1, T.Colon);
     return opens(K.tuple, T.OpenRound) || opens(K.bag, T.OpenCurly) || opens(K.map, T.OpenSquare);
   }

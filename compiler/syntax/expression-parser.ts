@@ -12,50 +12,81 @@ import type { Brackets, Case, Chain, Column, Expression, Range } from "./tree.js
 
 const [CHOICE, OR, AND, COMPARISON, SUM, PRODUCT] = [0, 1, 2, 3, 4, 5];
 
-const PRECEDENCE = new Map([["or", OR], ["and", AND], ["+", SUM], ["-", SUM], ["*", PRODUCT], ["/", PRODUCT], ["%", PRODUCT]]);
+const PRECEDENCE = new Map([
+  ["or", OR],
+  ["and", AND],
+  ["+", SUM],
+  ["-", SUM],
+  ["*", PRODUCT],
+  ["/", PRODUCT],
+  ["%", PRODUCT],
+]);
 
 const COMPARISON_WORDS = { eq: "==", neq: "!=", lt: "<", lte: "<=", gt: ">", gte: ">=" } as const;
 
-const precedenceOf = (operator: IToken) => PRECEDENCE.get(operator.image.toLowerCase()) ?? COMPARISON;
+const precedenceOf = (operator: IToken) =>
+  PRECEDENCE.get(operator.image.toLowerCase()) ?? COMPARISON;
 
 /** These may follow a range that has no end. */
-const AFTER_RANGE = [K.asc, K.desc, K.dense, K.parallel, K.partition, K.inner, K.outer, K.left, K.right, K.full];
+const AFTER_RANGE = [
+  K.asc,
+  K.desc,
+  K.dense,
+  K.parallel,
+  K.partition,
+  K.inner,
+  K.outer,
+  K.left,
+  K.right,
+  K.full,
+];
 
 export abstract class ExpressionParser extends BaseParser {
-  protected readonly expression = this.RULE("expression", (): Expression => this.SUBRULE(this.operation, { ARGS: [CHOICE] }));
+  protected readonly expression = this.RULE("expression", (): Expression =>
+    this.SUBRULE(this.operation, { ARGS: [CHOICE] }),
+  );
 
   /** Precedence climbing: an operand, and the operators after it that bind at least this tightly. */
-  private readonly operation: (least: number) => Expression = this.RULE("operation", (least: number) => {
-    const first = this.next();
-    const { depth } = this;
-    let left = this.SUBRULE(this.prefixed);
-    /** The precedence of the chain that `left` is, if more operands may be added to it. */
-    let chain = -1;
-    this.MANY({
-      GATE: () => (this.sees(1, T.Question) ? CHOICE : precedenceOf(this.LA(1))) >= least,
-      DEF: () => {
-        const precedence = this.ACTION(() => precedenceOf(this.LA(1)));
-        const continues = precedence === chain && precedence !== COMPARISON;
-        if (!continues) this.descend();
-        left = this.OR<Expression>([
-          {
-            ALT: () => {
-              const operator = this.CONSUME(T.Operator);
-              const right = this.SUBRULE(this.operation, { ARGS: [precedence + 1] });
-              return this.ACTION(() => this.combine(left, operator, right, continues, first));
+  private readonly operation: (least: number) => Expression = this.RULE(
+    "operation",
+    (least: number) => {
+      const first = this.next();
+      const { depth } = this;
+      let left = this.SUBRULE(this.prefixed);
+      /** The precedence of the chain that `left` is, if more operands may be added to it. */
+      let chain = -1;
+      this.MANY({
+        GATE: () => (this.sees(1, T.Question) ? CHOICE : precedenceOf(this.LA(1))) >= least,
+        DEF: () => {
+          const precedence = this.ACTION(() => precedenceOf(this.LA(1)));
+          const continues = precedence === chain && precedence !== COMPARISON;
+          if (!continues) this.descend();
+          left = this.OR<Expression>([
+            {
+              ALT: () => {
+                const operator = this.CONSUME(T.Operator);
+                const right = this.SUBRULE(this.operation, { ARGS: [precedence + 1] });
+                return this.ACTION(() => this.combine(left, operator, right, continues, first));
+              },
             },
-          },
-          { ALT: () => this.SUBRULE(this.test, { ARGS: [left, first] }) },
-          { ALT: () => this.SUBRULE(this.branches, { ARGS: [left, first] }) },
-        ]);
-        chain = precedence;
-      },
-    });
-    this.depth = depth;
-    return left;
-  });
+            { ALT: () => this.SUBRULE(this.test, { ARGS: [left, first] }) },
+            { ALT: () => this.SUBRULE(this.branches, { ARGS: [left, first] }) },
+          ]);
+          chain = precedence;
+        },
+      });
+      this.depth = depth;
+      return left;
+    },
+  );
 
-  private combine(left: Expression, token: IToken, right: Expression, continues: boolean, first: IToken): Expression {
+  private combine(
+    left: Expression,
+    token: IToken,
+    right: Expression,
+    continues: boolean,
+    first: IToken,
+  ): Expression {
     const operator = token.image.toLowerCase();
     const span = this.spanFrom(first);
     if (operator === "and" || operator === "or") {
@@ -107,7 +138,13 @@ export abstract class ExpressionParser extends BaseParser {
     // A chain of choices is as deep as its brackets, which are counted already.
     this.ACTION(() => void (this.sees(1, T.OpenRound) && this.depth--));
     const otherwise = this.SUBRULE1(this.expression);
-    return { kind: "case", branches: [{ when, then }], otherwise, unbracketed: true, span: this.spanFrom(first) };
+    return {
+      kind: "case",
+      branches: [{ when, then }],
+      otherwise,
+      unbracketed: true,
+      span: this.spanFrom(first),
+    };
   });
 
   private readonly prefixed: () => Expression = this.RULE("prefixed", () => {
@@ -150,7 +187,10 @@ export abstract class ExpressionParser extends BaseParser {
     const bareMap = this.sees(3, T.CloseSquare) && this.sees(5, T.Name, T.Position);
     if (this.sees(2, T.OpenSquare)) return bareMap || this.seesType(3);
     // `(string) x` can only be a cast, and as one it gets a message about the type.
-    const unknown = this.sees(2, T.Identifier) && this.sees(3, T.CloseRound) && this.sees(4, T.Identifier, T.Position);
+    const unknown =
+      this.sees(2, T.Identifier) &&
+      this.sees(3, T.CloseRound) &&
+      this.sees(4, T.Identifier, T.Position);
     return unknown || this.seesType(2);
   }
 
@@ -225,22 +265,34 @@ export abstract class ExpressionParser extends BaseParser {
         {
           ALT: () => {
             const from = this.SUBRULE(this.column);
-            return this.OPTION(() => this.SUBRULE1(this.restOfRange, { ARGS: [from, first] })) ?? from;
+            return (
+              this.OPTION(() => this.SUBRULE1(this.restOfRange, { ARGS: [from, first] })) ?? from
+            );
           },
         },
       ],
     });
   });
 
-  private readonly restOfRange = this.RULE("restOfRange", (from: Column | undefined, first: IToken): Range => {
-    this.CONSUME(T.Dots);
-    const to = this.OPTION({ GATE: () => !this.sees(1, ...AFTER_RANGE), DEF: () => this.SUBRULE(this.column) });
-    return { kind: "range", from, to, span: this.spanFrom(first) };
-  });
+  private readonly restOfRange = this.RULE(
+    "restOfRange",
+    (from: Column | undefined, first: IToken): Range => {
+      this.CONSUME(T.Dots);
+      const to = this.OPTION({
+        GATE: () => !this.sees(1, ...AFTER_RANGE),
+        DEF: () => this.SUBRULE(this.column),
+      });
+      return { kind: "range", from, to, span: this.spanFrom(first) };
+    },
+  );
 
   private readonly primary: () => Expression = this.RULE("primary", () => {
     const first = this.next();
-    const literal = (constant: Constant): Expression => ({ kind: "literal", constant, span: this.spanFrom(first) });
+    const literal = (constant: Constant): Expression => ({
+      kind: "literal",
+      constant,
+      span: this.spanFrom(first),
+    });
     return this.OR<Expression>({
       ERR_MSG: "a value",
       DEF: [
@@ -257,7 +309,13 @@ export abstract class ExpressionParser extends BaseParser {
         { ALT: () => (this.CONSUME(K.null), literal(constant(null, bytearray))) },
         { ALT: () => (this.CONSUME(K.true), literal(TRUE)) },
         { ALT: () => (this.CONSUME(K.false), literal(FALSE)) },
-        { ALT: () => ({ kind: "parameter", name: this.CONSUME(T.Parameter).image.slice(1, -1), span: this.spanFrom(first) }) },
+        {
+          ALT: () => ({
+            kind: "parameter",
+            name: this.CONSUME(T.Parameter).image.slice(1, -1),
+            span: this.spanFrom(first),
+          }),
+        },
         { ALT: () => this.deeper(() => this.SUBRULE(this.caseExpression)) },
         { ALT: () => this.deeper(() => this.SUBRULE(this.brackets)) },
       ],
@@ -280,13 +338,17 @@ export abstract class ExpressionParser extends BaseParser {
     const args = this.OPTION(() => this.listOf(0, this.expression)) ?? [];
     this.CONSUME(T.CloseRound);
     const span = this.spanFrom(first);
-    if (first.tokenType === K.flatten && args.length === 1) return { kind: "flatten", operand: args[0], span };
+    if (first.tokenType === K.flatten && args.length === 1)
+      return { kind: "flatten", operand: args[0], span };
     return { kind: "call", name, arguments: args, span };
   });
 
   private readonly caseExpression = this.RULE("caseExpression", (): Case => {
     const first = this.CONSUME(K.case);
-    const subject = this.OPTION({ GATE: () => !this.sees(1, K.when), DEF: () => this.SUBRULE(this.expression) });
+    const subject = this.OPTION({
+      GATE: () => !this.sees(1, K.when),
+      DEF: () => this.SUBRULE(this.expression),
+    });
     const branches: Case["branches"][number][] = [];
     this.AT_LEAST_ONE({
       ERR_MSG: "WHEN",
@@ -307,7 +369,11 @@ export abstract class ExpressionParser extends BaseParser {
 
   private readonly brackets = this.RULE("brackets", (): Expression => {
     const first = this.next();
-    const pairs = [[T.OpenRound, T.CloseRound], [T.OpenCurly, T.CloseCurly], [T.OpenSquare, T.CloseSquare]];
+    const pairs = [
+      [T.OpenRound, T.CloseRound],
+      [T.OpenCurly, T.CloseCurly],
+      [T.OpenSquare, T.CloseSquare],
+    ];
     const items = this.OR(
       pairs.map(([open, close], index) => ({
         ALT: () => {
@@ -318,13 +384,20 @@ export abstract class ExpressionParser extends BaseParser {
         },
       })),
     );
-    return this.ACTION(() => bracketed(first.image as Brackets["bracket"], items, this.spanFrom(first)));
+    return this.ACTION(() =>
+      bracketed(first.image as Brackets["bracket"], items, this.spanFrom(first)),
+    );
   });
 }
 
 /** The entries of `['a'#1]` have been read as lookups in strings, which nothing else can be. */
-function bracketed(bracket: Brackets["bracket"], items: Expression[], span: Brackets["span"]): Expression {
-  if (bracket === "(" && items.length === 1 && items[0].kind === "case") return { ...items[0], unbracketed: false };
+function bracketed(
+  bracket: Brackets["bracket"],
+  items: Expression[],
+  span: Brackets["span"],
+): Expression {
+  if (bracket === "(" && items.length === 1 && items[0].kind === "case")
+    return { ...items[0], unbracketed: false };
   const entries = items.flatMap((item) =>
     item.kind === "lookup" && item.operand.kind === "string" ? [item.operand, item.key] : [],
   );

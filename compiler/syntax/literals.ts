@@ -18,9 +18,12 @@ export function numberConstant(spelling: string, span: Span): Constant {
     return constant(Number(digits), types.double);
   }
   if (suffix === "bi") return constant(whole, types.biginteger);
-  if (whole !== BigInt.asIntN(64, whole)) reject("number-out-of-range", span, digits, "a long", "BI");
-  if (suffix === "l") return constant(Number.isSafeInteger(Number(whole)) ? Number(whole) : whole, types.long);
-  if (whole !== BigInt.asIntN(32, whole)) reject("number-out-of-range", span, digits, "an int", "L");
+  if (whole !== BigInt.asIntN(64, whole))
+    reject("number-out-of-range", span, digits, "a long", "BI");
+  if (suffix === "l")
+    return constant(Number.isSafeInteger(Number(whole)) ? Number(whole) : whole, types.long);
+  if (whole !== BigInt.asIntN(32, whole))
+    reject("number-out-of-range", span, digits, "an int", "L");
   return constant(Number(whole), types.int);
 }
 

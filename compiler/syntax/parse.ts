@@ -15,8 +15,28 @@ import type { Command, Name, Statement } from "./tree.js";
 let parser: StatementParser | undefined;
 
 const OPERATORS = [
-  "LOAD", "STORE", "FOREACH", "FILTER", "GROUP", "COGROUP", "JOIN", "CROSS", "UNION", "DISTINCT", "ORDER",
-  "LIMIT", "SAMPLE", "RANK", "CUBE", "STREAM", "SPLIT", "ASSERT", "DEFINE", "IMPORT", "DUMP", "DESCRIBE",
+  "LOAD",
+  "STORE",
+  "FOREACH",
+  "FILTER",
+  "GROUP",
+  "COGROUP",
+  "JOIN",
+  "CROSS",
+  "UNION",
+  "DISTINCT",
+  "ORDER",
+  "LIMIT",
+  "SAMPLE",
+  "RANK",
+  "CUBE",
+  "STREAM",
+  "SPLIT",
+  "ASSERT",
+  "DEFINE",
+  "IMPORT",
+  "DUMP",
+  "DESCRIBE",
 ];
 
 const STRAY_HINTS = new Map([
@@ -30,31 +50,54 @@ const STRAY_HINTS = new Map([
 const endOf = (token: IToken) => token.startOffset + token.image.length;
 
 /** Says what went wrong at a token, in the words of the mistake if it is a common one. */
-function rejectAt(index: number, expected: string, tokens: readonly IToken[], source: TokenSource): never {
+function rejectAt(
+  index: number,
+  expected: string,
+  tokens: readonly IToken[],
+  source: TokenSource,
+): never {
   const token = tokens.at(index);
   const before = tokens[Math.max(0, index - 1)];
   const afterBefore = source.spanOf(endOf(before) - 1, endOf(before));
   const startsStatement =
-    !token || tokens[index + 1]?.tokenType === T.Equals || OPERATORS.includes(token.image.toUpperCase());
+    !token ||
+    tokens[index + 1]?.tokenType === T.Equals ||
+    OPERATORS.includes(token.image.toUpperCase());
   if (expected === "`;`" && startsStatement) reject("missing-semicolon", afterBefore);
   if (!token) reject("syntax", afterBefore, expected, "the end of the statement");
   const { image, tokenType } = token;
   const span = source.spanOf(token.startOffset, endOf(token));
   if (tokenType === T.DoubleQuoted) reject("double-quotes", span, image.slice(1, -1));
   if (tokenType === T.Equals && index > 1) reject("single-equals", span);
-  if (image === "'" || image === "`") reject("unclosed", span, image === "'" ? "string" : "command", image);
+  if (image === "'" || image === "`")
+    reject("unclosed", span, image === "'" ? "string" : "command", image);
   if (tokenType === T.Stray) {
     const code = `U+${image.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
-    reject("unexpected-character", span, /^[!-~]+$/.test(image) ? `\`${image}\`` : code, STRAY_HINTS.get(image));
+    reject(
+      "unexpected-character",
+      span,
+      /^[!-~]+$/.test(image) ? `\`${image}\`` : code,
+      STRAY_HINTS.get(image),
+    );
   }
   if (/^(mapreduce|native)$/i.test(image)) {
-    reject("unsupported", span, `${image.toUpperCase()}, which runs a Hadoop job`, "run the program with STREAM or sh");
+    reject(
+      "unsupported",
+      span,
+      `${image.toUpperCase()}, which runs a Hadoop job`,
+      "run the program with STREAM or sh",
+    );
   }
   if (/^invoke$/i.test(before.image)) reject("unsupported", afterBefore, "invoking Java methods");
   if (expected === "an operator" && tokenType === T.Identifier) {
     reject("unknown-operator", span, image, nearest(image, [...OPERATORS, ...COMMAND_NAMES]));
   }
-  return reject("syntax", span, expected, `\`${image.length > 40 ? `${image.slice(0, 37)}...` : image}\``);
+  return reject(
+    "syntax",
+    span,
+    expected,
+    `\`${image.length > 40 ? `${image.slice(0, 37)}...` : image}\``,
+  );
 }
 
 function parseTokens<Result>(
@@ -85,7 +128,14 @@ function command({ source, start, end }: RawStatement): Command {
   const words = commandWords(text);
   const rest = templateOf(text.slice(words[0].length).replace(/;$/, "").trim());
   const [span, scope] = [source.spanOf(start, end), source.scopeAt(start)];
-  return { kind: "command", name: words[0].toLowerCase(), words: words.map(templateOf), rest, scope, span };
+  return {
+    kind: "command",
+    name: words[0].toLowerCase(),
+    words: words.map(templateOf),
+    rest,
+    scope,
+    span,
+  };
 }
 
 export function parseStatement(raw: RawStatement, open: OpenParameters): Statement {
@@ -111,7 +161,9 @@ export function parseSchema(text: string, span: Span): Schema {
   const tokens = T.tokenize(text);
   if (tokens.length === 0) return [];
   const scope = scriptScope();
-  return parseTokens(tokens, { spanOf: () => span, scopeAt: () => scope }, (parser) => parser.fields());
+  return parseTokens(tokens, { spanOf: () => span, scopeAt: () => scope }, (parser) =>
+    parser.fields(),
+  );
 }
 
 /** The aliases that a statement seems to define, for one that has a mistake. */
@@ -120,7 +172,9 @@ export function aliasesIn(raw: RawStatement): Name[] {
   const source = tokenSource(raw);
   const defining = [T.Equals, T.K.if, T.K.otherwise];
   return tokens
-    .filter((token, i) => tokenMatcher(token, T.Name) && defining.includes(tokens[i + 1]?.tokenType))
+    .filter(
+      (token, i) => tokenMatcher(token, T.Name) && defining.includes(tokens[i + 1]?.tokenType),
+    )
     .map((token) => ({
       kind: "name",
       text: token.image,

@@ -75,7 +75,10 @@ export class StatementParser extends ExpressionParser {
     this.OR<Relation | Expression>({
       ERR_MSG: "a relation",
       DEF: [
-        { GATE: () => this.nested && this.sees(2, T.OpenRound) && !this.sees(1, T.Identifier), ALT: () => this.SUBRULE(this.name) },
+        {
+          GATE: () => this.nested && this.sees(2, T.OpenRound) && !this.sees(1, T.Identifier),
+          ALT: () => this.SUBRULE(this.name),
+        },
         { GATE: () => this.nested, ALT: () => this.SUBRULE(this.dereferenced) },
         { ALT: () => this.SUBRULE(this.relation) },
       ],
@@ -103,7 +106,10 @@ export class StatementParser extends ExpressionParser {
     });
     this.OPTION1(() => {
       this.CONSUME(K.parallel);
-      this.OR1({ ERR_MSG: "a number", DEF: [{ ALT: () => this.CONSUME(T.Numeral) }, { ALT: () => this.CONSUME(T.Parameter) }] });
+      this.OR1({
+        ERR_MSG: "a number",
+        DEF: [{ ALT: () => this.CONSUME(T.Numeral) }, { ALT: () => this.CONSUME(T.Parameter) }],
+      });
     });
     return this.spanned<Relation>(first, operator);
   });
@@ -120,7 +126,11 @@ export class StatementParser extends ExpressionParser {
       {
         ALT: () => {
           this.CONSUME(K.sample);
-          return { kind: "sample", input: this.SUBRULE(this.relation), fraction: this.SUBRULE(this.expression) };
+          return {
+            kind: "sample",
+            input: this.SUBRULE(this.relation),
+            fraction: this.SUBRULE(this.expression),
+          };
         },
       },
       {
@@ -134,35 +144,60 @@ export class StatementParser extends ExpressionParser {
     ];
   }
 
-  private readonly sharedOperator: () => Bare<Tree.SharedOperator<Relation>> = this.RULE("sharedOperator", () =>
-    this.OR<Bare<Tree.SharedOperator<Relation>>>([
-      { ALT: () => this.SUBRULE(this.foreach) },
-      {
-        ALT: () => {
-          this.CONSUME(K.filter);
-          const input = this.SUBRULE(this.operand);
-          this.CONSUME(K.by);
-          return { kind: "filter", input, condition: this.SUBRULE(this.expression) };
+  private readonly sharedOperator: () => Bare<Tree.SharedOperator<Relation>> = this.RULE(
+    "sharedOperator",
+    () =>
+      this.OR<Bare<Tree.SharedOperator<Relation>>>([
+        { ALT: () => this.SUBRULE(this.foreach) },
+        {
+          ALT: () => {
+            this.CONSUME(K.filter);
+            const input = this.SUBRULE(this.operand);
+            this.CONSUME(K.by);
+            return { kind: "filter", input, condition: this.SUBRULE(this.expression) };
+          },
         },
-      },
-      {
-        ALT: () => {
-          this.CONSUME(K.order);
-          const [input, by] = [this.SUBRULE1(this.operand), this.SUBRULE(this.sortColumns)];
-          const using = this.SUBRULE(this.using);
-          this.ACTION(() => using && reject("unsupported", using.span, "ORDER with a Java comparator", "compute a sort key with FOREACH"));
-          return { kind: "order", input, by };
+        {
+          ALT: () => {
+            this.CONSUME(K.order);
+            const [input, by] = [this.SUBRULE1(this.operand), this.SUBRULE(this.sortColumns)];
+            const using = this.SUBRULE(this.using);
+            this.ACTION(
+              () =>
+                using &&
+                reject(
+                  "unsupported",
+                  using.span,
+                  "ORDER with a Java comparator",
+                  "compute a sort key with FOREACH",
+                ),
+            );
+            return { kind: "order", input, by };
+          },
         },
-      },
-      { ALT: () => (this.CONSUME(K.distinct), { kind: "distinct", input: this.SUBRULE2(this.operand) }) },
-      { ALT: () => (this.CONSUME(K.cross), { kind: "cross", inputs: this.listOf(0, this.operand) }) },
-      {
-        ALT: () => {
-          this.CONSUME(K.limit);
-          return { kind: "limit", input: this.SUBRULE3(this.operand), count: this.SUBRULE1(this.expression) };
+        {
+          ALT: () => (
+            this.CONSUME(K.distinct),
+            { kind: "distinct", input: this.SUBRULE2(this.operand) }
+          ),
         },
-      },
-    ]),
+        {
+          ALT: () => (
+            this.CONSUME(K.cross),
+            { kind: "cross", inputs: this.listOf(0, this.operand) }
+          ),
+        },
+        {
+          ALT: () => {
+            this.CONSUME(K.limit);
+            return {
+              kind: "limit",
+              input: this.SUBRULE3(this.operand),
+              count: this.SUBRULE1(this.expression),
+            };
+          },
+        },
+      ]),
   );
 
   private readonly foreach = this.RULE("foreach", (): Bare<Tree.Foreach<Relation>> => {
@@ -188,27 +223,34 @@ export class StatementParser extends ExpressionParser {
     return { kind: "foreach", input, block, items };
   });
 
-  private readonly nestedStatement: () => Tree.NestedStatement = this.RULE("nestedStatement", () => {
-    const first = this.next();
-    const name = this.SUBRULE(this.name);
-    this.CONSUME(T.Equals);
-    const { nested } = this;
-    this.nested = true;
-    const start = this.next();
-    const value = this.OR<Tree.NestedStatement["value"]>({
-      ERR_MSG: "a value or a nested operator",
-      DEF: [
-        {
-          GATE: () => this.sees(2, T.Name, T.Position, T.OpenRound),
-          ALT: () => this.spanned<Tree.NestedOperator>(start, this.SUBRULE(this.sharedOperator) as Bare<Tree.NestedOperator>),
-        },
-        { ALT: () => this.SUBRULE(this.expression) },
-      ],
-    });
-    this.nested = nested;
-    this.CONSUME(T.Semicolon);
-    return { name, value, span: this.spanFrom(first) };
-  });
+  private readonly nestedStatement: () => Tree.NestedStatement = this.RULE(
+    "nestedStatement",
+    () => {
+      const first = this.next();
+      const name = this.SUBRULE(this.name);
+      this.CONSUME(T.Equals);
+      const { nested } = this;
+      this.nested = true;
+      const start = this.next();
+      const value = this.OR<Tree.NestedStatement["value"]>({
+        ERR_MSG: "a value or a nested operator",
+        DEF: [
+          {
+            GATE: () => this.sees(2, T.Name, T.Position, T.OpenRound),
+            ALT: () =>
+              this.spanned<Tree.NestedOperator>(
+                start,
+                this.SUBRULE(this.sharedOperator) as Bare<Tree.NestedOperator>,
+              ),
+          },
+          { ALT: () => this.SUBRULE(this.expression) },
+        ],
+      });
+      this.nested = nested;
+      this.CONSUME(T.Semicolon);
+      return { name, value, span: this.spanFrom(first) };
+    },
+  );
 
   private readonly generate = this.RULE("generate", () => {
     this.CONSUME(K.generate);
@@ -267,22 +309,31 @@ export class StatementParser extends ExpressionParser {
   });
 
   /** GROUP, COGROUP or JOIN. */
-  private readonly keyed = this.RULE("keyed", (): Bare<Tree.Keyed<"group"> | Tree.Keyed<"join">> => {
-    const word = this.OR([K.group, K.cogroup, K.join].map((type) => ({ ALT: () => this.CONSUME(type) })));
-    const inputs = this.listOf(0, this.keyedInput);
-    const hint = this.OPTION(() => {
-      this.CONSUME(K.using);
-      const token = this.OR1({
-        ERR_MSG: "a hint in quotes",
-        DEF: [T.Quoted, T.DoubleQuoted].map((type) => ({ ALT: () => this.CONSUME(type) })),
+  private readonly keyed = this.RULE(
+    "keyed",
+    (): Bare<Tree.Keyed<"group"> | Tree.Keyed<"join">> => {
+      const word = this.OR(
+        [K.group, K.cogroup, K.join].map((type) => ({ ALT: () => this.CONSUME(type) })),
+      );
+      const inputs = this.listOf(0, this.keyedInput);
+      const hint = this.OPTION(() => {
+        this.CONSUME(K.using);
+        const token = this.OR1({
+          ERR_MSG: "a hint in quotes",
+          DEF: [T.Quoted, T.DoubleQuoted].map((type) => ({ ALT: () => this.CONSUME(type) })),
+        });
+        return this.ACTION(() => this.verbatim(token));
       });
-      return this.ACTION(() => this.verbatim(token));
-    });
-    return { kind: word.tokenType === K.join ? "join" : "group", inputs, hint };
-  });
+      return { kind: word.tokenType === K.join ? "join" : "group", inputs, hint };
+    },
+  );
 
   private verbatim(token: IToken): Tree.Quoted {
-    return { kind: "string", value: templateOf(token.image.slice(1, -1)), span: this.spanFrom(token) };
+    return {
+      kind: "string",
+      value: templateOf(token.image.slice(1, -1)),
+      span: this.spanFrom(token),
+    };
   }
 
   private readonly keyedInput = this.RULE("keyedInput", (): Tree.KeyedInput => {
@@ -301,7 +352,9 @@ export class StatementParser extends ExpressionParser {
         ...[K.all, K.any].map((type) => ({ ALT: () => (this.CONSUME(type), "all" as const) })),
       ],
     });
-    const modes = [K.inner, K.left, K.right, K.full].map((type) => ({ ALT: () => this.CONSUME(type) }));
+    const modes = [K.inner, K.left, K.right, K.full].map((type) => ({
+      ALT: () => this.CONSUME(type),
+    }));
     const mode = this.OPTION(() => this.OR1(modes).image?.toLowerCase() as Tree.KeyedInput["mode"]);
     this.skips(0, K.outer);
     return { input, keys, mode, span: this.spanFrom(first) };
@@ -325,7 +378,9 @@ export class StatementParser extends ExpressionParser {
     return { rollup: word.tokenType === K.rollup, dimensions };
   });
 
-  private readonly backticks = this.RULE("backticks", () => this.verbatim(this.CONSUME(T.Backticks)));
+  private readonly backticks = this.RULE("backticks", () =>
+    this.verbatim(this.CONSUME(T.Backticks)),
+  );
 
   private readonly stream = this.RULE("stream", (): Bare<Tree.Stream> => {
     this.CONSUME(K.stream);
@@ -335,7 +390,12 @@ export class StatementParser extends ExpressionParser {
       ERR_MSG: "a command in backticks, or its name",
       DEF: [{ ALT: () => this.SUBRULE(this.backticks) }, { ALT: () => this.SUBRULE(this.name) }],
     });
-    return { kind: "stream", input, command, as: this.OPTION(() => this.SUBRULE(this.declaration)) };
+    return {
+      kind: "stream",
+      input,
+      command,
+      as: this.OPTION(() => this.SUBRULE(this.declaration)),
+    };
   });
 
   private readonly show = this.RULE("show", (): Bare<Statement> => {
@@ -344,7 +404,10 @@ export class StatementParser extends ExpressionParser {
       ERR_MSG: "a relation",
       DEF: [
         { ALT: () => this.SUBRULE(this.relation) },
-        { GATE: () => this.sees(1, T.Semicolon, EOF), ALT: () => ({ kind: "previous", span: this.spanFrom(word) }) },
+        {
+          GATE: () => this.sees(1, T.Semicolon, EOF),
+          ALT: () => ({ kind: "previous", span: this.spanFrom(word) }),
+        },
       ],
     });
     return { kind: word.tokenType === K.dump ? "dump" : "describe", input };
@@ -363,7 +426,12 @@ export class StatementParser extends ExpressionParser {
       ERR_MSG: "IF or OTHERWISE",
       DEF: [
         { ALT: () => (this.CONSUME(K.if), this.SUBRULE(this.expression)) },
-        { ALT: () => (this.CONSUME(K.otherwise), this.skips(0, K.all) ? "otherwise all" : "otherwise") },
+        {
+          ALT: () => (
+            this.CONSUME(K.otherwise),
+            this.skips(0, K.all) ? "otherwise all" : "otherwise"
+          ),
+        },
       ],
     }),
   }));
@@ -388,7 +456,10 @@ export class StatementParser extends ExpressionParser {
           ALT: () => {
             const command = this.SUBRULE(this.backticks);
             const clauses: Tree.StreamClause[] = [];
-            this.MANY({ GATE: () => this.sees(2, T.OpenRound), DEF: () => clauses.push(this.SUBRULE(this.streamClause)) });
+            this.MANY({
+              GATE: () => this.sees(2, T.OpenRound),
+              DEF: () => clauses.push(this.SUBRULE(this.streamClause)),
+            });
             return { kind: "streamCommand", command, clauses, span: command.span };
           },
         },
@@ -411,7 +482,10 @@ export class StatementParser extends ExpressionParser {
       ERR_MSG: "stdin, stdout or a path",
       DEF: [
         { ALT: () => this.SUBRULE(this.quoted) },
-        { GATE: () => /^std(in|out)$/i.test(this.LA(1).image), ALT: () => (this.CONSUME(T.Identifier), null) },
+        {
+          GATE: () => /^std(in|out)$/i.test(this.LA(1).image),
+          ALT: () => (this.CONSUME(T.Identifier), null),
+        },
       ],
     }),
     using: this.SUBRULE(this.using),

@@ -11,14 +11,70 @@ export const ScalarType = category("ScalarType", "a type");
 export const Operator = category("Operator", "an operator");
 
 /** Only these can't be names. Pig reserves every keyword, but nothing is lost by allowing the rest. */
-const RESERVED = ["and", "as", "by", "case", "false", "generate", "into", "not", "null", "true", "using", "or"] as const;
+const RESERVED = [
+  "and",
+  "as",
+  "by",
+  "case",
+  "false",
+  "generate",
+  "into",
+  "not",
+  "null",
+  "true",
+  "using",
+  "or",
+] as const;
 const OPERATOR_WORDS = ["and", "or", "eq", "neq", "lt", "lte", "gt", "gte", "matches"] as const;
 const OTHER_WORDS = [
-  "all", "any", "asc", "assert", "bag", "cogroup", "cross", "cube", "define", "dense", "desc",
-  "describe", "distinct", "dump", "else", "end", "filter", "flatten", "foreach", "full", "group", "if",
-  "in", "inner", "is", "join", "left", "limit", "load", "map", "onschema", "order", "otherwise", "outer",
-  "parallel", "partition", "rank", "right", "rollup", "sample", "split", "store", "stream", "then",
-  "through", "tuple", "union", "when",
+  "all",
+  "any",
+  "asc",
+  "assert",
+  "bag",
+  "cogroup",
+  "cross",
+  "cube",
+  "define",
+  "dense",
+  "desc",
+  "describe",
+  "distinct",
+  "dump",
+  "else",
+  "end",
+  "filter",
+  "flatten",
+  "foreach",
+  "full",
+  "group",
+  "if",
+  "in",
+  "inner",
+  "is",
+  "join",
+  "left",
+  "limit",
+  "load",
+  "map",
+  "onschema",
+  "order",
+  "otherwise",
+  "outer",
+  "parallel",
+  "partition",
+  "rank",
+  "right",
+  "rollup",
+  "sample",
+  "split",
+  "store",
+  "stream",
+  "then",
+  "through",
+  "tuple",
+  "union",
+  "when",
 ] as const;
 
 export type Keyword = (typeof RESERVED | typeof OPERATOR_WORDS | typeof OTHER_WORDS)[number];
@@ -33,7 +89,10 @@ for (const word of new Set([...RESERVED, ...OPERATOR_WORDS, ...OTHER_WORDS, ...t
     ...among(OPERATOR_WORDS, Operator),
     ...among(typeWords, ScalarType),
   ];
-  keywords.set(word, createToken({ name: `_${word}`, label: word.toUpperCase(), pattern: Lexer.NA, categories }));
+  keywords.set(
+    word,
+    createToken({ name: `_${word}`, label: word.toUpperCase(), pattern: Lexer.NA, categories }),
+  );
 }
 
 /** The keywords' tokens. */
@@ -41,15 +100,29 @@ export const K = Object.fromEntries(keywords) as Record<Keyword, TokenType>;
 
 const lexed: TokenType[] = [];
 
-function token(name: string, pattern: RegExp | string, label?: string, categories: TokenType[] = []) {
+function token(
+  name: string,
+  pattern: RegExp | string,
+  label?: string,
+  categories: TokenType[] = [],
+) {
   lexed.push(createToken({ name, pattern, label: label ?? `\`${String(pattern)}\``, categories }));
   return lexed[lexed.length - 1];
 }
 
-lexed.push(createToken({ name: "Skipped", pattern: new RegExp(`\\s+|${COMMENT}`), group: Lexer.SKIPPED }));
-export const Identifier = token("Identifier", /[A-Za-z_][\w$]*(?:::[A-Za-z_]\w*)*/, "a name", [Word, Name]);
+lexed.push(
+  createToken({ name: "Skipped", pattern: new RegExp(`\\s+|${COMMENT}`), group: Lexer.SKIPPED }),
+);
+export const Identifier = token("Identifier", /[A-Za-z_][\w$]*(?:::[A-Za-z_]\w*)*/, "a name", [
+  Word,
+  Name,
+]);
 export const Position = token("Position", /\$\d+/, "a position");
-export const Numeral = token("Numeral", /(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?(?:bi|bd|[lf])?(?![a-z_])/i, "a number");
+export const Numeral = token(
+  "Numeral",
+  /(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?(?:bi|bd|[lf])?(?![a-z_])/i,
+  "a number",
+);
 export const Quoted = token("Quoted", /'(?:[^'\\]|\\[^])*'/, "a quoted string");
 export const DoubleQuoted = token("DoubleQuoted", /"[^"\r\n]*"/, "a quoted string");
 export const Backticks = token("Backticks", /`[^`]*`/, "a command in backticks");
@@ -79,7 +152,11 @@ export const Stray = token("Stray", /<>|&&|\|\||[\ud800-\udbff].|[^]/, "a charac
 
 export const VOCABULARY = [Word, Name, ScalarType, Operator, ...keywords.values(), ...lexed];
 
-const lexer = new Lexer(lexed, { positionTracking: "onlyOffset", skipValidations: true, safeMode: true });
+const lexer = new Lexer(lexed, {
+  positionTracking: "onlyOffset",
+  skipValidations: true,
+  safeMode: true,
+});
 
 /** Words are lexed as one kind and then looked up, which is far quicker to set up than a pattern each. */
 export function tokenize(text: string): IToken[] {

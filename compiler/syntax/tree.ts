@@ -151,7 +151,10 @@ export interface Keyed<Kind extends string> extends Node<Kind> {
 
 export interface Cube extends Node<"cube"> {
   readonly input: Relation;
-  readonly clauses: readonly { readonly rollup: boolean; readonly dimensions: readonly Expression[] }[];
+  readonly clauses: readonly {
+    readonly rollup: boolean;
+    readonly dimensions: readonly Expression[];
+  }[];
 }
 
 export interface Rank extends Node<"rank"> {
@@ -197,7 +200,10 @@ export interface Store extends Node<"store"> {
 
 export interface Split extends Node<"split"> {
   readonly input: Relation;
-  readonly branches: readonly { readonly name: Name; readonly condition: Expression | "otherwise" | "otherwise all" }[];
+  readonly branches: readonly {
+    readonly name: Name;
+    readonly condition: Expression | "otherwise" | "otherwise all";
+  }[];
 }
 
 /** `input(...)`, `output(...)`, `ship(...)`, `cache(...)` or `stderr(...)`. */
@@ -229,6 +235,10 @@ export type Statement =
   | Split
   | (Node<"dump"> & { readonly input: Relation })
   | (Node<"describe"> & { readonly input: Relation })
-  | (Node<"assert"> & { readonly input: Relation; readonly condition: Expression; readonly message?: Quoted })
+  | (Node<"assert"> & {
+      readonly input: Relation;
+      readonly condition: Expression;
+      readonly message?: Quoted;
+    })
   | (Node<"define"> & { readonly name: Name; readonly value: FunctionSpec | StreamCommand })
   | Command;

@@ -23,7 +23,9 @@ export interface Job<Given = object> {
 function findEntry(location: ModuleLocation, { values }: Params): WorkerEntry {
   if (typeof location === "object") return { url: location.workerUrl, params: values };
   if (location !== undefined && isOwnFile(location)) return { url: location, params: values };
-  return { obstacle: "its module has been bundled with other code, which a worker would run again" };
+  return {
+    obstacle: "its module has been bundled with other code, which a worker would run again",
+  };
 }
 
 /** Makes a script's steps into a module's exports. In a worker thread, it starts taking tasks. */

@@ -14,7 +14,9 @@ export function isOwnFile(url: string): boolean {
   }
   // Compilers may drop comments and move exports, but other code shows before or after ours.
   const statements = code.replace(/^\s*\/\/.*$/gm, "").trim();
-  const [before, after, ...others] = statements.split(/\bpig\.job(?:<\w+>)?\(\s*import\.meta\.url\b/);
+  const [before, after, ...others] = statements.split(
+    /\bpig\.job(?:<\w+>)?\(\s*import\.meta\.url\b/,
+  );
   return (
     code.lastIndexOf(`\n${HEADER}`) < 0 &&
     /^import\s*\*\s*as pig from\s*["'][^"']*["']/.test(before) &&

@@ -22,7 +22,9 @@ const ESCAPES: Readonly<Record<string, string>> = { t: "\t", n: "\n", r: "\r", b
 /** Reads the escapes of a Pig string. A backslash that starts none stays as it is. */
 export function unescaped(text: string): string {
   return text.replace(/\\(u[\da-fA-F]{4}|[tnrbf\\'"])/g, (_, escape: string) =>
-    escape.length > 1 ? String.fromCharCode(parseInt(escape.slice(1), 16)) : (ESCAPES[escape] ?? escape),
+    escape.length > 1
+      ? String.fromCharCode(parseInt(escape.slice(1), 16))
+      : (ESCAPES[escape] ?? escape),
   );
 }
 
@@ -40,13 +42,16 @@ export function commandOutput(command: string, ...values: string[]): string {
     stdio: ["ignore", "pipe", "inherit"],
   });
   if (result.status === 0) return result.stdout.trim();
-  const how = result.error ? messageOf(result.error) : `it ended with ${result.signal ?? `status ${result.status}`}`;
+  const how = result.error
+    ? messageOf(result.error)
+    : `it ended with ${result.signal ?? `status ${result.status}`}`;
   return fail("command-failed", `the command \`${command}\` failed: ${how}`);
 }
 
 function numberFrom(value: string, { name, type }: ParameterDeclaration): Long {
   const whole = /^-?\d+l?$/i.test(value) ? exactLong(value.replace(/l$/i, "")) : null;
-  if (whole !== null && (type === "long" || (type === "int" && whole === (Number(whole) | 0)))) return whole;
+  if (whole !== null && (type === "long" || (type === "int" && whole === (Number(whole) | 0))))
+    return whole;
   const decimal = /^-?(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?f?$/i.test(value) ? parseFloat(value) : null;
   if (decimal !== null && type === "double") return decimal;
   if (decimal !== null && type === "float") return Math.fround(decimal);
@@ -77,12 +82,17 @@ export class Params implements Port<Params, null, null> {
     }
     const missing = declarations.filter(({ name, value }) => !value && !values.has(name));
     if (missing.length > 0) {
-      fail("missing-parameter", `no value was given for ${missing.map(({ name }) => name).join(", ")}`);
+      fail(
+        "missing-parameter",
+        `no value was given for ${missing.map(({ name }) => name).join(", ")}`,
+      );
     }
     const params = new Params(declarations);
     for (const declaration of declarations) {
       const { name, type, value } = declaration;
-      const text = values.has(name) ? withoutQuotes(String(values.get(name))) : (value?.(params) ?? "");
+      const text = values.has(name)
+        ? withoutQuotes(String(values.get(name)))
+        : (value?.(params) ?? "");
       if (type) numberFrom(text, declaration);
       params.values.set(name, text);
     }
@@ -100,7 +110,10 @@ export class Params implements Port<Params, null, null> {
   }
 
   long(name: string): Long {
-    return numberFrom(this.raw(name), this.declarations.find((known) => known.name === name) ?? { name });
+    return numberFrom(
+      this.raw(name),
+      this.declarations.find((known) => known.name === name) ?? { name },
+    );
   }
 
   number(name: string): number {

@@ -1,5 +1,8 @@
 // What Pig's own operators and aggregates need beyond arithmetic.
 import { fail } from "../errors.js";
+import { compareDoubles } from "../values/arithmetic.js";
+import type { Sink } from "../formats/format.js";
+import { bytearray } from "../values/untyped.js";
 import { running } from "../running.js";
 import { text } from "../values/byte-writer.js";
 import { compareDecimals, Decimal, divideToDigits } from "../values/decimal.js";
@@ -7,7 +10,7 @@ import type { Long } from "../values/long.js";
 import { ComplexReader } from "../values/parse-complex.js";
 import { compareText, sameText, type Text } from "../values/text.js";
 import type { DateTime } from "../values/datetime.js";
-import type { Bag, LooseTuple, PigMap, Tuple, Type, Untyped, Value } from "../values/value.js";
+import type { Bag, LooseTuple, PigMap, Tuple, Untyped, Value } from "../values/value.js";
 import { chararray } from "../values/scalar-types.js";
 import { Typed } from "../values/value.js";
 import { unconvertible } from "../values/cast-text.js";
@@ -76,6 +79,11 @@ export function instantOf(value: DateTime): number {
   return value.millis + 0;
 }
 
+/** Writes a row that has no schema. */
+export function writeFields(sink: Sink, row: LooseTuple | null): void {
+  for (const field of row ?? []) sink.value(field, bytearray);
+}
+
 export function fieldsFrom(tuple: LooseTuple, start: number): LooseTuple {
   return tuple.slice(start);
 }
@@ -120,8 +128,23 @@ export function isMember<T>(value: T, set: Members<T>): boolean {
   return set.has(value);
 }
 
-export function compareAs(a: NonNullable<Value>, b: NonNullable<Value>, type: Type): number {
-  return type.compare(a, b);
+export function and(a: boolean | null, b: boolean | null): boolean | null {
+  return a === false || b === false ? false : a && b;
+}
+
+export function or(a: boolean | null, b: boolean | null): boolean | null {
+  return a || b || (a === null ? null : b);
+}
+
+// How a nested ORDER compares its commonest keys. Null comes first.
+
+export function orderTexts(a: Text | null, b: Text | null): number {
+  return a === null || b === null ? +(a !== null) - +(b !== null) : compareText(a, b);
+}
+
+export function orderNumbers(a: Long | null, b: Long | null): number {
+  if (a === null || b === null) return +(a !== null) - +(b !== null);
+  return a < b ? -1 : a > b ? 1 : compareDoubles(Number(a), Number(b));
 }
 
 // The ways in which aggregates combine two values.

@@ -3,7 +3,6 @@
 import { ByteWriter } from "./byte-writer.js";
 import { type Long, longFromBigInt } from "./long.js";
 import { movableText, Text } from "./text.js";
-import type { Type, Value } from "./value.js";
 
 export const NULL = 0xff;
 /** Starts a `Typed`. */
@@ -70,10 +69,6 @@ export class RowWriter extends ByteWriter {
       this.word(count);
     }
     this.append(value);
-  }
-
-  value(value: Value, type: Type): void {
-    type.write(this, value);
   }
 
   /** Fills with zeros to the next multiple of four bytes. */
@@ -148,9 +143,5 @@ export class RowReader {
     const start = this.at;
     this.at = start + count;
     return new Text(this.bytes, this.view, start, start + count);
-  }
-
-  value<T extends NonNullable<Value>>(type: Type<T>): T | null {
-    return type.read(this);
   }
 }

@@ -1,0 +1,69 @@
+import type { Command } from "commander";
+import { fail } from "../../runtime/errors.js";
+import { type RunFlags, runInterruptibly, runOptionsFrom } from "../../runtime/execute/main.js";
+import { compile, plan, type PlanOptions } from "../compile.js";
+import { importModule, inMemory } from "../emit/import-module.js";
+import {
+  planOptionsFrom,
+  printDiagnostics,
+  repeatable,
+  type ScriptFlags,
+  withScriptOptions,
+} from "./script-options.js";
+
+const fs = process.getBuiltinModule("node:fs");
+
+interface Flags extends ScriptFlags, Omit<RunFlags, "mount"> {
+  readonly execute?: string;
+  readonly dryRun?: boolean;
+  readonly propertyFile?: string[];
+}
+
+/** The `key=value` lines of a Java properties file. */
+function propertiesIn(file: string): string[] {
+  return Array.from(
+    fs.readFileSync(file, "utf8").matchAll(/^[ \t]*([^\s#!=:]+)[ \t]*[=:][ \t]*(.*)/gm),
+    ([, key, value]) => `${key}=${value}`,
+  );
+}
+
+/** As Pig does, writes the script with its parameters and macros expanded, beside the script. */
+async function dryRun(script: string, options: PlanOptions): Promise<void> {
+  const { expandedText, diagnostics } = await plan(script, options);
+  printDiagnostics(diagnostics);
+  if (expandedText === null) return;
+  if (options.source !== undefined) return void process.stdout.write(expandedText());
+  fs.writeFileSync(`${script}.substituted`, expandedText());
+  process.stderr.write(`wrote ${script}.substituted\n`);
+}
+
+async function run(path: string | undefined, flags: Flags): Promise<void> {
+  if ((path === undefined) === (flags.execute === undefined))
+    fail("bad-option", "give either a script or -e with statements", "see `pigc run --help`");
+  const script = path ?? "command-line.pig";
+  const property = [...(flags.propertyFile ?? []).flatMap(propertiesIn), ...(flags.property ?? [])];
+  const runOptions = runOptionsFrom({ ...flags, property });
+  const options = { ...planOptionsFrom(script, flags), source: flags.execute, resolveParams: true };
+  if (flags.dryRun) return dryRun(script, options);
+  const { code, diagnostics } = await compile(script, {
+    ...options,
+    ...inMemory(new URL("runtime.js", import.meta.url).href),
+  });
+  printDiagnostics(diagnostics);
+  if (code === null) return;
+  const job = await importModule(code);
+  await runInterruptibly((signal) => job.run({ ...runOptions, mounts: options.mounts, signal }));
+}
+
+export function addRunCommand(program: Command): void {
+  withScriptOptions(
+    program.command("run").description("compile a script and run it").argument("[script]"),
+  )
+    .option("--threads <N>", "the most threads to use (default: one for each core)")
+    .option("--memory <SIZE>", "the most memory to use, such as 512m or 4g")
+    .option("-D, --property <KEY=VALUE>", "a property, as if the script had SET it", repeatable)
+    .option("-P, --property-file <FILE>", "a file of properties", repeatable)
+    .option("-e, --execute <STATEMENTS>", "run these instead of a script")
+    .option("--dry-run", "only write SCRIPT.substituted, with parameters and macros expanded")
+    .action(run);
+}

@@ -1,0 +1,69 @@
+// What every command that reads a script has in common.
+import type { Command } from "commander";
+import { fail } from "../../runtime/errors.js";
+import { assignments, EXIT } from "../../runtime/execute/main.js";
+import type { PlanOptions } from "../compile.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { renderDiagnostic } from "../diagnostics/render.js";
+import type { NumberKind } from "../preprocess/parameters.js";
+import { configFor } from "./config.js";
+
+export interface ScriptFlags {
+  readonly param?: string[];
+  readonly paramFile?: string[];
+  readonly declare?: string[];
+  readonly mount?: string[];
+  readonly strict?: boolean;
+}
+
+export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function withScriptOptions(command: Command): Command {
+  return command
+    .option("-p, --param <NAME=VALUE>", "a parameter's value", repeatable)
+    .option("-m, --param-file <FILE>", "a file of parameters' values", repeatable)
+    .option("--mount <PREFIX=FOLDER>", "use a local folder for a path prefix", repeatable)
+    .option(
+      "--strict",
+      "convert every declared column, and make every warning about the data an error",
+    );
+}
+
+/** For the commands that leave parameters to the module. */
+export function withOpenParameters(command: Command): Command {
+  return withScriptOptions(command).option(
+    "--declare <NAME=TYPE>",
+    "a parameter that is an int, long, float or double",
+    repeatable,
+  );
+}
+
+function numberKinds(declared: Record<string, string>): Record<string, NumberKind> {
+  for (const [name, type] of Object.entries(declared)) {
+    if (!/^(int|long|float|double)$/.test(type))
+      fail("bad-option", `--declare ${name}= needs int, long, float or double`);
+  }
+  return declared as Record<string, NumberKind>;
+}
+
+export function planOptionsFrom(script: string, flags: ScriptFlags): PlanOptions {
+  return {
+    params: assignments("-p", flags.param),
+    paramFiles: flags.paramFile,
+    paramTypes: numberKinds(assignments("--declare", flags.declare)),
+    mounts: { ...configFor(script).mounts, ...assignments("--mount", flags.mount) },
+    strict: flags.strict,
+  };
+}
+
+export function setExitCodeFor(diagnostics: readonly Diagnostic[]): void {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  // A file that only the command line names has no place in a script.
+  const isWrongCall = errors.some(({ code, place }) => code === "unreadable-file" && !place);
+  if (errors.length > 0) process.exitCode = isWrongCall ? EXIT.wrongCall : EXIT.wrongScript;
+}
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  if (diagnostics.length > 0) process.stderr.write(diagnostics.map(renderDiagnostic).join("\n"));
+  setExitCodeFor(diagnostics);
+}

@@ -1,0 +1,101 @@
+// The compiler's driver: from a script's text to a module's code.
+import { type AnalyzeOptions, Analysis } from "./analyze/analysis.js";
+import { analyze } from "./analyze/index.js";
+import { type Diagnostic, Diagnostics } from "./diagnostics/diagnostic.js";
+import type { SourceFile } from "./diagnostics/span.js";
+import { type EmitOptions, emitModule, type Program } from "./emit/module.js";
+import { optimize } from "./optimize/index.js";
+import type { Step } from "./plan/nodes.js";
+import { type PreprocessOptions, Preprocessor } from "./preprocess/index.js";
+import { type NumberKind, OpenParameters } from "./preprocess/parameters.js";
+import { readSource, sourceFile } from "./preprocess/read-source.js";
+
+const paths = process.getBuiltinModule("node:path");
+
+export interface PlanOptions extends PreprocessOptions, AnalyzeOptions {
+  /** The script's text. By default it is read from its path. */
+  readonly source?: string;
+  /** The types of parameters that stand for numbers and have no `%default`. */
+  readonly paramTypes?: Readonly<Record<string, NumberKind>>;
+  /**
+   * Gives every parameter its value now, as Pig does: commands in backticks are run, and a parameter
+   * without a value is an error. By default both are left to the module.
+   */
+  readonly resolveParams?: boolean;
+  /** False leaves the plan as the script wrote it. The results are the same. */
+  readonly optimize?: boolean;
+}
+
+export interface Planned {
+  /** Null if the script has errors. */
+  readonly program: Program | null;
+  /** Gives the statements with parameters and macros expanded. Null if that failed. */
+  readonly expandedText: (() => string) | null;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The absolute paths of the files that the result depends on, apart from the script. */
+  readonly dependencies: readonly string[];
+}
+
+function improved(step: Step, { optimize: wanted = true }: PlanOptions): Step {
+  return step.kind === "batch" && wanted ? { ...step, outputs: optimize(step.outputs) } : step;
+}
+
+/** Checks a script and makes its plan. Nothing is run, unless `resolveParams` says so. */
+export async function plan(path: string, options: PlanOptions = {}): Promise<Planned> {
+  const fixed = new Set<string>();
+  let script: SourceFile | undefined;
+  // A pass that finds a parameter standing for syntax starts again with that parameter's default.
+  for (;;) {
+    const diagnostics = new Diagnostics();
+    const open = new OpenParameters(fixed, options.paramTypes ?? {});
+    const preprocessor = new Preprocessor(options, open, diagnostics);
+    const fixedBefore = fixed.size;
+    let steps: Step[] = [];
+    let expandedText: Planned["expandedText"] = null;
+    try {
+      script ??=
+        options.source === undefined
+          ? readSource(path, paths.resolve(options.cwd ?? "", path), null)
+          : sourceFile(path, options.source);
+      const statements = preprocessor.run(script, !options.resolveParams);
+      expandedText = () =>
+        statements.map(({ source, start, end }) => `${source.text.slice(start, end)}\n`).join("");
+      steps = await analyze(statements, new Analysis(options, path, open, diagnostics));
+    } catch (error) {
+      diagnostics.record(error);
+    }
+    if (fixed.size > fixedBefore) continue;
+    const program = diagnostics.hasErrors
+      ? null
+      : {
+          name: paths.basename(path),
+          steps: steps.map((step) => improved(step, options)),
+          parameters: [...open.byName.values()],
+        };
+    return {
+      program,
+      expandedText,
+      diagnostics: diagnostics.all,
+      dependencies: preprocessor.filesRead,
+    };
+  }
+}
+
+export interface CompileOptions extends PlanOptions, EmitOptions {
+  /** False skips Prettier, for code that nobody will read. */
+  readonly format?: boolean;
+}
+
+export interface Compiled extends Pick<Planned, "diagnostics" | "dependencies"> {
+  /** Null if the script has errors. */
+  readonly code: string | null;
+}
+
+/** Compiles a script to a module. */
+export async function compile(path: string, options: CompileOptions = {}): Promise<Compiled> {
+  const { program, diagnostics, dependencies } = await plan(path, options);
+  const code = program && emitModule(program, options);
+  if (code === null || options.format === false) return { code, diagnostics, dependencies };
+  const { formatted } = await import("./emit/format.js");
+  return { code: await formatted(code), diagnostics, dependencies };
+}

@@ -1,0 +1,13 @@
+// Runs a module without writing it to a file.
+import type { Job } from "../../runtime/index.js";
+
+/** A module for `importModule` is compiled with these. It can import only by absolute URL. */
+export function inMemory(runtime: string) {
+  return { language: "javascript", format: false, runtime, workerUrl: "import.meta.url" } as const;
+}
+
+export async function importModule(code: string): Promise<Job> {
+  return (await import(
+    `data:text/javascript;base64,${Buffer.from(code).toString("base64")}`
+  )) as Job;
+}

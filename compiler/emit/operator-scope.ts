@@ -1,0 +1,167 @@
+// The objects that stages read from and write to, which the module's `script` function makes.
+import { isNullConstant } from "../plan/build.js";
+import type { Expression, Variable } from "../plan/expressions.js";
+import type {
+  Accumulation,
+  Aggregation,
+  Buffer,
+  Format,
+  Join,
+  Load,
+  Order,
+  Output,
+  PlanNode,
+  Shuffle,
+} from "../plan/nodes.js";
+import type { Schema, TupleType } from "../plan/types.js";
+import { readCode } from "./encoding.js";
+import { calleeCode, type ModuleScope, placeCode, templateCode } from "./module-scope.js";
+import { capitalized, Names, stringLiteral } from "./spelling.js";
+
+export type Operator = Load | Shuffle | Output;
+
+interface Accumulators {
+  /** The function that makes them, if there are any. */
+  readonly factory: string | null;
+  readonly names: ReadonlyMap<Variable, string>;
+}
+
+/** The values of a bag's row that are stored. The others are known to be null. */
+export function storedItems(row: Expression): readonly Expression[] {
+  return row.kind === "tuple" ? row.items.filter((item) => !isNullConstant(item)) : [row];
+}
+
+export class OperatorScope {
+  readonly declarations: string[] = [];
+  private readonly names: Names;
+  private readonly declared = new Map<PlanNode, string>();
+  private readonly accumulators = new Map<Aggregation, Accumulators>();
+
+  constructor(private readonly module: ModuleScope) {
+    this.names = new Names(module.names);
+  }
+
+  /** Each batch makes its own operators, even where it shares a node with the one before. */
+  startBatch(): void {
+    this.declared.clear();
+  }
+
+  nameOf(node: Operator): string {
+    let name = this.declared.get(node);
+    if (name === undefined) {
+      const code = this.construction(node);
+      this.declared.set(node, (name = this.names.take(wishFor(node))));
+      this.declarations.push(`const ${name} = ${code};`);
+    }
+    return name;
+  }
+
+  private construction(node: Operator): string {
+    const { module } = this;
+    switch (node.kind) {
+      case "load":
+        return `pig.load(${this.storageOptions(node, node.schema)})`;
+      case "store":
+        return `pig.store(${this.storageOptions(node, (node.row.type as TupleType).fields)})`;
+      case "dump":
+        return `pig.dump(${stringLiteral(node.origin.alias)})`;
+      case "aggregation":
+        return `pig.aggregation(${this.accumulatorsOf(node).factory ?? ""})`;
+      case "group":
+        return `pig.grouping(${node.ordered ? "" : "{ ordered: false }"})`;
+      case "join":
+        return `pig.join(${joinOptions(node)})`;
+      case "order":
+        return `pig.sorting(${limitOption(node)})`;
+      case "buffer":
+        return `pig.buffering(${limitOption(node)})`;
+      case "scalar": {
+        const type = module.typed ? `<${module.typeCode(node.row.type, node.origin.alias)}>` : "";
+        return `pig.scalar${type}(${stringLiteral(node.origin.alias)}, ${module.descriptor(node.row.type)})`;
+      }
+    }
+  }
+
+  private storageOptions(
+    { origin, path, format }: Load | (Output & { kind: "store" }),
+    schema: Schema | null,
+  ): string {
+    const options = [
+      `alias: ${stringLiteral(origin.alias)}`,
+      `path: ${templateCode(path)}`,
+      `using: ${formatCode(format)}`,
+      ...(schema ? [`schema: ${this.module.schemaCode(schema)}`] : []),
+      `statement: ${placeCode(origin)}`,
+    ];
+    return `{\n${options.join(",\n")}}`;
+  }
+
+  accumulatorsOf(node: Aggregation): Accumulators {
+    let known = this.accumulators.get(node);
+    if (known) return known;
+    const { module } = this;
+    const properties = new Names();
+    const names = new Map(
+      node.accumulations.map(({ variable }) => [variable, properties.take(variable.name)]),
+    );
+    const factory = names.size > 0 ? module.names.take(`${node.origin.alias}Values`) : null;
+    const entries = node.accumulations.map(
+      (one) => `${names.get(one.variable)}: ${this.accumulatorCode(one)},\n`,
+    );
+    if (factory)
+      module.functions.push(`function ${factory}() {\nreturn {\n${entries.join("")}};\n}`);
+    this.accumulators.set(node, (known = { factory, names }));
+    return known;
+  }
+
+  private accumulatorCode({ operation, variable: { type } }: Accumulation): string {
+    if (operation === "count") return "new pig.Count()";
+    if (operation.accumulator) {
+      const [name, ...args] = operation.accumulator;
+      return `new ${calleeCode(name)}(${args.map(stringLiteral).join(", ")})`;
+    }
+    const { module } = this;
+    return `new pig.Fold${module.typed ? `<${module.typeCode(type)}>` : ""}(${module.descriptor(type)}, ${calleeCode(operation.combine)})`;
+  }
+
+  /** A function that reads one row of a group's bag. */
+  rowDecoder(name: string, row: Expression): string {
+    const { module } = this;
+    const type = module.typed ? module.typeCode(row.type, name) : "";
+    const read = (item: Expression) =>
+      isNullConstant(item) ? "null" : readCode("row", item.type, module);
+    const code =
+      row.kind === "tuple"
+        ? `[${row.items.map(read).join(", ")}]`
+        : module.asType(`${module.descriptor(row.type)}.read(row)`, row.type, false);
+    const decoder = module.names.take(`read${capitalized(name)}`);
+    module.functions.push(
+      `function ${decoder}(row${module.typeOnly(": pig.RowReader")})${module.typeOnly(`: ${type}`)} {\nreturn ${code};\n}`,
+    );
+    return decoder;
+  }
+}
+
+export function wishFor({ kind, origin }: Operator): string {
+  return kind === "store" || kind === "dump" ? `${origin.alias}Output` : origin.alias;
+}
+
+function formatCode({ callee, arguments: args }: Format): string {
+  return `${calleeCode(callee)}(${args.map((argument) => templateCode(argument)).join(", ")})`;
+}
+
+function limitOption({ limit }: Order | Buffer): string {
+  if (!limit) return "";
+  const [part] = limit.kind === "parameter" ? limit.template : [];
+  return `{ limit: ${typeof part === "object" ? `params.number(${stringLiteral(part.parameter)})` : Number((limit as Expression & { kind: "constant" }).value)} }`;
+}
+
+function joinOptions({ sides: [left, right] }: Join): string {
+  if (left.keys.length === 0) return "{ cross: true }";
+  if (!left.outer && !right.outer) return "";
+  const width = Math.max(
+    left.outer ? right.carried.length : 0,
+    right.outer ? left.carried.length : 0,
+  );
+  return `{ keep: "${left.outer && right.outer ? "both" : left.outer ? "left" : "right"}", width: ${width} }`;
+}

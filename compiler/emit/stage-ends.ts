@@ -1,0 +1,138 @@
+// How a stage reads its source, and writes to the operators that end it.
+import { reference } from "../plan/build.js";
+import type { Aggregation, Output, Shuffle } from "../plan/nodes.js";
+import type { StageSource } from "../stages/stage-graph.js";
+import type { Block } from "./block.js";
+import { columnCode, readValues, writeField, writeSortKey, writeValues } from "./encoding.js";
+import { inline } from "./expressions.js";
+import { storedItems } from "./operator-scope.js";
+import type { StageFunction } from "./stage-function.js";
+
+function withValues(type: string, node: Aggregation, { operators }: StageFunction): string {
+  const { factory } = operators.accumulatorsOf(node);
+  return factory ? `${type}<typeof ${factory}>` : type;
+}
+
+/** Defines the source's variables, and gives the type of the parameter that it is read from. */
+export function readSource(node: StageSource, stage: StageFunction): string {
+  const { body: block, source, module, graph, operators } = stage;
+  const live = graph.liveAfter(node);
+  const isUsed = live.has.bind(live);
+  switch (node.kind) {
+    case "load":
+      for (const { variable, index } of node.columns) {
+        const code = () => columnCode(source, index, variable.type, module);
+        // Under --strict, a column that nothing uses is still converted, to find its faults.
+        if (node.convertsAll && !isUsed(variable)) block.add(`${code()};`);
+        else if (node.convertsAll) block.read(variable, code());
+        else block.readLater(variable, code);
+      }
+      if (node.row) block.readLater(node.row, () => `${source}.row()`);
+      return "pig.Source";
+    case "aggregation":
+      readValues(`${source}.key`, node.keys, block, isUsed);
+      for (const [variable, name] of operators.accumulatorsOf(node).names)
+        block.readLater(variable, () => `${source}.values.${name}.result`);
+      return withValues("pig.Aggregated", node, stage);
+    case "group":
+      readValues(`${source}.key`, node.keys, block, isUsed);
+      for (const [input, { variable, row }] of node.bags.entries()) {
+        if (!isUsed(variable)) continue;
+        const decoder = operators.rowDecoder(variable.name, row);
+        block.readLater(
+          variable,
+          () => `${source}.bag(${decoder}${node.inputs.length > 1 ? `, ${input}` : ""})`,
+        );
+      }
+      return "pig.Groups";
+    case "join":
+      for (const [input, { carried }] of node.sides.entries()) {
+        readValues(
+          `${source}.${input === 0 ? "left" : "right"}`,
+          carried.map(({ variable }) => variable),
+          block,
+          isUsed,
+        );
+      }
+      return "pig.Matches";
+    case "order":
+      readValues(`${source}.row`, graph.carriedBy(node), block);
+      if (node.rank) block.readLater(node.rank, () => `${source}.rank`);
+      if (node.newKey) block.readLater(node.newKey, () => `${source}.newKey`);
+      return "pig.Sorted";
+    case "buffer":
+      readValues(`${source}.row`, graph.carriedBy(node), block);
+      if (node.number && isUsed(node.number)) block.read(node.number, `${source}.number()`);
+      else block.add(`${source}.number();`);
+      return "pig.Buffered";
+  }
+}
+
+export function writeTo(
+  node: Shuffle | Output,
+  input: number,
+  block: Block,
+  stage: StageFunction,
+): void {
+  const carried = () => stage.graph.carriedBy(node).map(reference);
+  switch (node.kind) {
+    case "store":
+    case "dump": {
+      const sink = stage.port(node, "pig.Sink");
+      if (node.row.kind === "tuple")
+        for (const item of node.row.items) writeField(sink, item, block);
+      else block.add(`pig.writeFields(${sink}, ${inline(node.row, block)});`);
+      return block.add(`${sink}.endRow();`);
+    }
+    case "aggregation": {
+      const port = stage.port(node, withValues("pig.Aggregation", node, stage));
+      const { names } = stage.operators.accumulatorsOf(node);
+      writeValues(`${port}.key`, node.keyValues[input], block);
+      for (const { variable, value } of node.accumulations.filter((one) => one.input === input)) {
+        block.add(`${port}.values.${names.get(variable)}.add(${inline(value, block)});`);
+      }
+      return block.add(`${port}.endRow();`);
+    }
+    case "group": {
+      const port = stage.port(node, "pig.Grouping");
+      writeValues(`${port}.key`, node.keyValues[input], block);
+      block.add(
+        `${port}.endKey();`,
+        ...(node.inputs.length > 1 ? [`${port}.row.int(${input});`] : []),
+      );
+      writeValues(`${port}.row`, storedItems(node.bags[input].row), block);
+      return block.add(`${port}.endRow();`);
+    }
+    case "join": {
+      const port = stage.port(node, "pig.JoinSide", input === 0 ? "left" : "right");
+      writeValues(`${port}.key`, node.sides[input].keys, block);
+      block.add(`${port}.endKey();`);
+      writeValues(
+        `${port}.row`,
+        node.sides[input].carried.map(({ value }) => value),
+        block,
+      );
+      return block.add(`${port}.endRow();`);
+    }
+    case "order": {
+      const port = stage.port(node, "pig.Sorting");
+      for (const { value, descending } of node.keys) {
+        writeSortKey(`${port}.key`, value, block);
+        if (descending) block.add(`${port}.key.descending();`);
+      }
+      const row = node.limit ? block.child() : block;
+      if (!node.limit) block.add(`${port}.endKey();`);
+      writeValues(`${port}.row`, carried(), row);
+      row.add(`${port}.endRow();`);
+      return node.limit && block.addBlock(`if (${port}.endKey()) {`, row);
+    }
+    case "buffer":
+    case "scalar": {
+      const port = stage.port(node, "pig.Buffering", node.kind === "scalar" ? "rows" : undefined);
+      writeValues(`${port}.row`, node.kind === "scalar" ? [node.row] : carried(), block);
+      return block.add(
+        `${port}.endRow(${node.kind === "buffer" && node.counts ? inline(node.counts, block) : ""});`,
+      );
+    }
+  }
+}

@@ -1,0 +1,3 @@
+export { compile, type Compiled, type CompileOptions } from "./compile.js";
+export type { Diagnostic } from "./diagnostics/diagnostic.js";
+export { renderDiagnostic } from "./diagnostics/render.js";

@@ -1,0 +1,21 @@
+import type { Output } from "../plan/nodes.js";
+import { combineAggregates } from "./combine-aggregates.js";
+import { readPositionalColumns } from "./positional-columns.js";
+import { prune } from "./prune.js";
+import { pushFilters } from "./push-filters.js";
+import { lookUpInText } from "./text-lookups.js";
+import { keepTopRows } from "./top-rows.js";
+import { dropUnseenOrder } from "./unordered-groups.js";
+
+/** Rewrites one batch's plan. No rule changes a result. */
+export function optimize(outputs: readonly Output[]): Output[] {
+  const rules = [
+    pushFilters,
+    keepTopRows,
+    combineAggregates,
+    readPositionalColumns,
+    lookUpInText,
+    dropUnseenOrder,
+  ];
+  return prune(rules.reduce((plan, rule) => rule(plan), outputs)).outputs;
+}

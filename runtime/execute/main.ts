@@ -1,0 +1,115 @@
+// What makes a job a command: its options, its signals and its exit code. `pigc run` and bundles share it.
+import { fail, messageOf, PigError, problemOf, quote, renderProblem } from "../errors.js";
+import type { Job } from "./job.js";
+import type { Report, RunOptions } from "./options.js";
+import { workerRole } from "./worker.js";
+
+export const EXIT = { failedRun: 1, wrongCall: 2, wrongScript: 3 } as const;
+
+const WRONG_CALLS = /^(bad-option|(unknown|missing|bad)-parameter)$/;
+
+/** The settings of a run, as a command line gives them. */
+export interface RunFlags {
+  readonly mount?: readonly string[];
+  readonly threads?: string;
+  readonly memory?: string;
+  readonly strict?: boolean;
+  readonly property?: readonly string[];
+}
+
+/** Reads arguments such as `KEY=VALUE`. The first `=` ends the key. */
+export function assignments(option: string, given: readonly string[] = []): Record<string, string> {
+  const pairs = given.map((text): [string, string] => {
+    const [, key, value] =
+      /^([^=]+)=([^]*)$/.exec(text) ??
+      fail("bad-option", `${option} needs a name, = and a value, not ${quote(text)}`);
+    return [key, value];
+  });
+  return Object.fromEntries(pairs);
+}
+
+export function runOptionsFrom({ mount, threads, memory, strict, property }: RunFlags): RunOptions {
+  const [mounts, settings] = [assignments("--mount", mount), assignments("-D", property)];
+  return {
+    mounts,
+    settings,
+    memory,
+    strict,
+    threads: threads === undefined ? undefined : Number(threads),
+  };
+}
+
+/** Prints a failure without a stack trace, and gives the exit code for it. */
+export function reportFailure(error: unknown): number {
+  const problem = problemOf(error);
+  // A reader such as `head` has seen all that it wants.
+  if (problem.code === "output-closed") return 0;
+  process.stderr.write(renderProblem("error", problem));
+  return WRONG_CALLS.test(problem.code) ? EXIT.wrongCall : EXIT.failedRun;
+}
+
+/** Runs a job so that Ctrl-C stops it cleanly, and then ends the process as the signal would have. */
+export async function runInterruptibly(
+  run: (signal: AbortSignal) => Promise<Report>,
+): Promise<Report> {
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  const controller = new AbortController();
+  const stop = (signal: string) => controller.abort(signal);
+  for (const signal of signals) process.once(signal, stop);
+  try {
+    return await run(controller.signal);
+  } finally {
+    for (const signal of signals) process.off(signal, stop);
+    if (controller.signal.aborted) process.kill(process.pid, controller.signal.reason as string);
+  }
+}
+
+const OPTIONS = {
+  param: { type: "string", short: "p", multiple: true },
+  mount: { type: "string", multiple: true },
+  threads: { type: "string" },
+  memory: { type: "string" },
+  strict: { type: "boolean" },
+  property: { type: "string", short: "D", multiple: true },
+  help: { type: "boolean", short: "h" },
+} as const;
+
+function help({ parameters }: Pick<Job, "parameters">): string {
+  const lines = parameters
+    .filter(({ declared }) => !declared)
+    .map(
+      ({ name, type = "text", value }) =>
+        `  ${name.padEnd(24)}${type}${value ? ", optional" : ""}\n`,
+    );
+  return `Usage: node ${process.argv[1]} [options]
+
+Options:
+  -p, --param NAME=VALUE  a parameter's value
+  --mount PREFIX=FOLDER   read and write a local folder for a path prefix
+  --threads N             the most threads to use (default: one for each core)
+  --memory SIZE           the most memory to use, such as 512m or 4g
+  --strict                make every warning about the data an error
+  -D KEY=VALUE            a property, as if the script had SET it
+${lines.length > 0 ? `\nParameters:\n${lines.join("")}` : ""}`;
+}
+
+function parseCommandLine() {
+  try {
+    return process.getBuiltinModule("node:util").parseArgs({ options: OPTIONS }).values;
+  } catch (error) {
+    throw new PigError({ code: "bad-option", message: messageOf(error), hint: "see --help" });
+  }
+}
+
+async function runCommandLine(job: Job): Promise<void> {
+  const flags = parseCommandLine();
+  if (flags.help) return void process.stdout.write(help(job));
+  const options = { ...runOptionsFrom(flags), params: assignments("-p", flags.param) };
+  await runInterruptibly((signal) => job.run({ ...options, signal }));
+}
+
+/** The start of a bundle. */
+export function main(job: Job): void {
+  if (!workerRole())
+    runCommandLine(job).catch((error) => (process.exitCode = reportFailure(error)));
+}

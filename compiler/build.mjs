@@ -38,7 +38,7 @@ await build({
     (name) => !BUNDLED.includes(name),
   ),
   // Commander is written for CommonJS, and requires only Node's own modules.
-  define: { require: "process.getBuiltinModule" },
+  banner: { js: "const require = process.getBuiltinModule;" },
   bundle: true,
   splitting: true,
   outdir: "dist/bundled",

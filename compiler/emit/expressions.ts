@@ -24,14 +24,14 @@ import { testCode } from "./tests.js";
 const PRECISELY_TYPED = /^(\w+Bag|lookUp|concatenate|fieldsFrom|tokenize|entriesOf|rowsOfUntyped)$/;
 const OWN_BAG_OPERATORS = /^(filter|map|flatMap|expand|limit|sort|topOf|distinct)Bag$/;
 
-const SYMBOL_NAMES: Record<string, string | undefined> = {
-  " ": "space",
-  ",": "comma",
-  "\t": "tab",
-  "": "empty",
-  "-": "dash",
-  "/": "slash",
-};
+const SYMBOL_NAMES = new Map([
+  [" ", "space"],
+  [",", "comma"],
+  ["\t", "tab"],
+  ["", "empty"],
+  ["-", "dash"],
+  ["/", "slash"],
+]);
 
 const computed = (code: string, guards: readonly string[] = [], nullable = false): Value => ({
   code,
@@ -169,7 +169,7 @@ function constantValue({ value, type }: Constant, { module }: Block): Value {
   if (typeof value !== "string") return simple(literalCode(value), true);
   const make = type.kind === "bigdecimal" ? "decimal" : "text";
   return simple(
-    module.constant(SYMBOL_NAMES[value] ?? value, `pig.${make}(${stringLiteral(value)})`),
+    module.constant(SYMBOL_NAMES.get(value) ?? value, `pig.${make}(${stringLiteral(value)})`),
   );
 }
 

@@ -1,0 +1,15 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.js"],
+    exclude: ["test/services/**"],
+    // Tests change the working folder, which a thread can't.
+    pool: "forks",
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    env: { TZ: "UTC" },
+    // The built product and the modules that it emits are loaded by Node itself, as users load them.
+    server: { deps: { external: [/\/dist\//, /\.pigc\.mjs$/] } },
+  },
+});

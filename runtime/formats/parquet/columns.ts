@@ -1,6 +1,6 @@
 // Parquet's types as Pig's, for reading.
 import type { SchemaElement, SchemaTree } from "hyparquet";
-import { text, wellFormed } from "../../values/byte-writer.js";
+import { buildText, text, wellFormed } from "../../values/byte-writer.js";
 import { MILLIS_PER_DAY } from "../../values/calendar.js";
 import { toText } from "../../values/cast-text.js";
 import { bag, map, tuple } from "../../values/complex-types.js";
@@ -18,7 +18,7 @@ import {
   int,
   long,
 } from "../../values/scalar-types.js";
-import { Text, textFromBytes } from "../../values/text.js";
+import type { Text } from "../../values/text.js";
 import { bigIntFromBytes } from "../../values/twos-complement.js";
 import { bytearray } from "../../values/untyped.js";
 import type { Tuple, Type, Value } from "../../values/value.js";
@@ -41,6 +41,12 @@ function column<Raw>(type: Type, convert: (raw: Raw) => Value): Column {
 
 const asItIs = (type: Type): Column => ({ type, convert: (raw) => (raw ?? null) as Value });
 
+function textOf(raw: Uint8Array): Text {
+  const out = buildText();
+  out.appendBytes(raw);
+  return out.take();
+}
+
 function toLong(raw: bigint | number): Long {
   const number = Number(raw);
   return Number.isSafeInteger(number) ? number : raw;
@@ -55,11 +61,8 @@ function timestamp(unit: string | undefined): Column {
 }
 
 function decimal(scale: number): Column {
-  return column(bigdecimal, (raw: number | bigint | Uint8Array | Text) => {
-    const unscaled =
-      typeof raw === "object"
-        ? bigIntFromBytes(raw instanceof Text ? raw.toBytes() : raw)
-        : BigInt(raw);
+  return column(bigdecimal, (raw: number | bigint | Uint8Array) => {
+    const unscaled = typeof raw === "object" ? bigIntFromBytes(raw) : BigInt(raw);
     return new Decimal(unscaled, scale);
   });
 }
@@ -84,7 +87,7 @@ function leaf({
     case "UTF8":
     case "ENUM":
     case "JSON":
-      return column(chararray, wellFormed);
+      return column(chararray, (raw: Uint8Array) => wellFormed(textOf(raw)));
     case "UUID":
       return column(chararray, text);
     case "FLOAT16":
@@ -106,10 +109,8 @@ function leaf({
       return asItIs(float);
     case "DOUBLE":
       return asItIs(double);
-    case "FIXED_LEN_BYTE_ARRAY":
-      return column(bytearray, textFromBytes);
     default:
-      return asItIs(bytearray);
+      return column(bytearray, textOf);
   }
 }
 

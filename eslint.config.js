@@ -18,7 +18,7 @@ const NODE_GLOBALS = [
 ];
 
 export default defineConfig(
-  { ignores: ["dist/", ".scratch/", "runtime/formats/kernel/scan.ts"] },
+  { ignores: ["dist/", ".scratch/", "runtime/formats/kernel/*.ts"] },
   js.configs.recommended,
   {
     languageOptions: {

@@ -6,78 +6,79 @@ import { plainDecimal, plainInteger } from "../values/parse-numbers.js";
 import { double, int, long } from "../values/scalar-types.js";
 import { Text } from "../values/text.js";
 import type { LooseTuple, Type, Value } from "../values/value.js";
+import { type Cutter, NO_FIELD, Spans } from "./cutter.js";
 import type { Reading, Source } from "./format.js";
 import { Lines, type LineSyntax } from "./lines.js";
-
-/** The start and end of a field that is null. */
-export const NO_FIELD = -1;
-
-/** Where the fields of a row lie. */
-export class Spans {
-  /** The start and end of each field. */
-  offsets = new Int32Array(32);
-  count = 0;
-  bytes: Buffer;
-  view: DataView;
-
-  constructor(buffer: Pick<Text, "bytes" | "view">) {
-    this.bytes = buffer.bytes;
-    this.view = buffer.view;
-  }
-
-  use({ bytes, view }: Pick<Text, "bytes" | "view">): void {
-    if (this.bytes === bytes) return;
-    this.bytes = bytes;
-    this.view = view;
-  }
-
-  add(start: number, end: number): void {
-    const at = 2 * this.count++;
-    if (at === this.offsets.length) this.grow();
-    this.offsets[at] = start;
-    this.offsets[at + 1] = end;
-  }
-
-  private grow(): void {
-    const larger = new Int32Array(2 * this.offsets.length);
-    larger.set(this.offsets);
-    this.offsets = larger;
-  }
-}
-
-/** What tells one line format from another. */
-export interface Cutter {
-  /** Adds the fields of the current line, which are in the block unless it says otherwise. False if there is no row. */
-  cut(row: Spans): boolean;
-  /** Converts a field, if that isn't done as for PigStorage. */
-  parse?(field: Text, type: Type, column: number): Value;
-  /** Whether a field that doesn't convert is the format's way to write null. */
-  readonly meansNull?: (field: Text) => boolean;
-  /** Called after the last line. */
-  finish?(): void;
-}
 
 /** Rows whose fields are ranges of bytes, converted when they are asked for. */
 class FieldSource implements Source {
   private readonly spans: Spans;
+  private bytes: Buffer;
+  private view: DataView;
+  private validUtf8 = true;
+  /** The row's fields are the `width` pairs of offsets from `first`. */
+  private offsets: Int32Array;
+  private first = 0;
+  private width = 0;
+  /** The rows that follow this one in `offsets`. */
+  private following = 0;
   /** One view for each column, moved from row to row. */
-  private readonly views: Text[] = [];
+  private views: Text[] = [];
 
   constructor(
     private readonly lines: Lines,
     readonly cutter: Cutter,
   ) {
     this.spans = new Spans(lines.scanner);
+    this.bytes = this.spans.bytes;
+    this.view = this.spans.view;
+    this.offsets = this.spans.offsets;
   }
 
   next(): boolean {
+    if (this.following === 0) return this.nextRun() || this.nextLine();
+    this.following--;
+    this.first += 2 * this.width;
+    this.lines.number++;
+    return true;
+  }
+
+  private nextRun(): boolean {
+    const { lines } = this;
+    const run = lines.validUtf8 ? this.cutter.cutRun?.() : undefined;
+    if (!run?.rows) return false;
+    this.moveTo(lines.scanner, lines.scanner.scratch, run.start, run.width);
+    this.following = run.rows - 1;
+    lines.number++;
+    return true;
+  }
+
+  private nextLine(): boolean {
     const { lines, spans } = this;
-    while (lines.next()) {
+    do {
+      if (!lines.next()) return false;
       spans.count = 0;
       spans.use(lines.scanner);
-      if (this.cutter.cut(spans)) return true;
+    } while (!this.cutter.cut(spans));
+    this.moveTo(spans, spans.offsets, 0, spans.count);
+    return true;
+  }
+
+  private moveTo(
+    buffer: Pick<Text, "bytes" | "view">,
+    offsets: Int32Array,
+    first: number,
+    width: number,
+  ) {
+    if (this.bytes !== buffer.bytes) {
+      this.bytes = buffer.bytes;
+      this.view = buffer.view;
+      this.views = [];
     }
-    return false;
+    this.validUtf8 = this.lines.validUtf8 && this.bytes === this.lines.scanner.bytes;
+    this.offsets = offsets;
+    this.first = first;
+    this.width = width;
   }
 
   position(): RowPosition {
@@ -85,50 +86,51 @@ class FieldSource implements Source {
   }
 
   int(column: number): number | null {
-    const value = this.integer(column);
+    const at = this.first + 2 * column;
+    if (column >= this.width || this.offsets[at] === NO_FIELD) return null;
+    const value = plainInteger(this.bytes, this.offsets[at], this.offsets[at + 1]);
     return value === (value | 0) ? value | 0 : this.value(column, int);
   }
 
   long(column: number): Long | null {
-    const value = this.integer(column);
+    const at = this.first + 2 * column;
+    if (column >= this.width || this.offsets[at] === NO_FIELD) return null;
+    const value = plainInteger(this.bytes, this.offsets[at], this.offsets[at + 1]);
     return Number.isNaN(value) ? this.value(column, long) : value;
   }
 
-  private integer(column: number): number {
-    const { bytes, offsets, count } = this.spans;
-    if (column >= count || offsets[2 * column] === NO_FIELD) return NaN;
-    return plainInteger(bytes, offsets[2 * column], offsets[2 * column + 1]);
-  }
-
   double(column: number): number | null {
-    const { bytes, offsets, count } = this.spans;
-    if (column >= count || offsets[2 * column] === NO_FIELD) return null;
-    const value = plainDecimal(bytes, offsets[2 * column], offsets[2 * column + 1]);
+    const at = this.first + 2 * column;
+    if (column >= this.width || this.offsets[at] === NO_FIELD) return null;
+    const value = plainDecimal(this.bytes, this.offsets[at], this.offsets[at + 1]);
     return Number.isNaN(value) ? this.value(column, double) : value;
   }
 
   text(column: number): Text | null {
     const field = this.bytearray(column);
-    const valid = this.lines.validUtf8 && this.spans.bytes === this.lines.scanner.bytes;
-    return valid || field === null ? field : wellFormed(field);
+    return this.validUtf8 || field === null ? field : wellFormed(field);
   }
 
   bytearray(column: number): Text | null {
-    const { bytes, offsets, count } = this.spans;
-    if (column >= count || offsets[2 * column] === NO_FIELD) return null;
-    const { views } = this;
-    const usable = column < views.length && views[column].bytes === bytes;
-    const view = usable ? views[column] : this.newView(column);
-    view.start = offsets[2 * column];
-    view.end = offsets[2 * column + 1];
+    const { offsets } = this;
+    const at = this.first + 2 * column;
+    if (column >= this.width || offsets[at] === NO_FIELD) return null;
+    if (offsets[at + 1] < 0) this.unescape(at);
+    const view = column < this.views.length ? this.views[column] : this.addViews(column);
+    view.start = offsets[at];
+    view.end = offsets[at + 1];
     return view;
   }
 
-  private newView(column: number): Text {
-    const { views, spans } = this;
-    for (let i = Math.min(column, views.length); i <= column; i++) {
-      views[i] = new Text(spans.bytes, spans.view, 0, 0);
-    }
+  private unescape(at: number): void {
+    const { offsets } = this;
+    const end = ~offsets[at + 1];
+    offsets[at + 1] = this.cutter.unescape?.(this.bytes, offsets[at], end) ?? end;
+  }
+
+  private addViews(column: number): Text {
+    const { views } = this;
+    while (views.length <= column) views.push(new Text(this.bytes, this.view, 0, 0));
     return views[column];
   }
 
@@ -146,7 +148,7 @@ class FieldSource implements Source {
 
   row(): LooseTuple {
     const fields = [];
-    for (let i = 0; i < this.spans.count; i++) fields.push(this.bytearray(i));
+    for (let i = 0; i < this.width; i++) fields.push(this.bytearray(i));
     return fields;
   }
 }

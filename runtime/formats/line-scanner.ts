@@ -15,6 +15,7 @@ const BLOCK_BYTES = 256 * 1024;
 export const LONGEST_LINE = 256 * 2 ** 20;
 /** Room before and after each region, for the kernel and for loops that work a word at a time. */
 const MARGIN = 128;
+const SCRATCH_BYTES = 32 * 1024;
 
 const idle: LineScanner[] = [];
 
@@ -34,7 +35,9 @@ export class LineScanner {
   firstOffset = 0;
   linesBefore = 0;
   private capacity = 0;
-  private readonly kernel = newKernel();
+  /** Room in the kernel's memory for what cuts the lines further. */
+  scratch = new Int32Array(0);
+  readonly kernel = newKernel();
 
   private constructor() {
     this.resize(BLOCK_BYTES);
@@ -61,12 +64,15 @@ export class LineScanner {
   private resize(capacity: number): void {
     const { memory } = this.kernel;
     const region = capacity + 2 * MARGIN;
-    memory.grow(Math.ceil((9 * region - memory.buffer.byteLength) / 65536));
+    memory.grow(
+      Math.ceil((9 * region + SCRATCH_BYTES + MARGIN - memory.buffer.byteLength) / 65536),
+    );
     this.capacity = capacity;
     this.bytes = Buffer.from(memory.buffer, 0, region);
     this.view = viewOf(this.bytes);
     this.marks = new Int32Array(memory.buffer, region, region);
     this.lineEnds = new Int32Array(memory.buffer, 5 * region, region);
+    this.scratch = new Int32Array(memory.buffer, 9 * region, SCRATCH_BYTES / 4);
   }
 
   /** The offset after the first line end at or after `from`, or -1. */

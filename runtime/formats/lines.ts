@@ -62,7 +62,7 @@ export class Lines {
     let lines: Lines | undefined;
     for await (const scanner of LineScanner.read(input, reading, delimiter, quote)) {
       lines ??= new Lines(scanner, reading, syntax, header);
-      lines.number = lines.last = 0;
+      lines.number = 0;
       lines.validUtf8 = scanner.isUtf8();
       lines.faults.checkHead(+skipsHeader);
       yield lines;
@@ -73,14 +73,20 @@ export class Lines {
     const { bytes, marks, lineEnds, lineCount } = this.scanner;
     do {
       if (this.number === lineCount) return false;
-      const before = marks[this.last];
-      this.first = bytes[before] === CR && bytes[before + 1] === LF ? this.last + 1 : this.last;
+      const before = this.number === 0 ? 0 : lineEnds[this.number - 1];
+      const afterCrLf = bytes[marks[before]] === CR && bytes[marks[before] + 1] === LF;
+      this.first = afterCrLf ? before + 1 : before;
       this.last = lineEnds[this.number++];
       this.start = marks[this.first] + 1;
       this.end = marks[this.last];
     } while (this.syntax.skipsHeader && !this.midRow && this.isHeader());
     if (!this.validUtf8) this.faults.checkEncoding(this.number, this.start, this.end);
     return true;
+  }
+
+  /** The length of the lines that may have to be skipped, or -1. */
+  get headerLength(): number {
+    return this.header?.byteLength ?? -1;
   }
 
   private isHeader(): boolean {

@@ -2,7 +2,8 @@ import { quote } from "../errors.js";
 import { pattern } from "../functions/regex/pattern.js";
 import { text, wellFormed } from "../values/byte-writer.js";
 import type { Text } from "../values/text.js";
-import { type Cutter, NO_FIELD, readFields } from "./field-source.js";
+import { type Cutter, NO_FIELD } from "./cutter.js";
+import { readFields } from "./field-source.js";
 import type { Loader } from "./format.js";
 import type { Lines } from "./lines.js";
 

@@ -1,6 +1,16 @@
 import { SCAN_KERNEL } from "./scan-kernel.js";
 
-/** What kernel/scan.ts exports. */
+type RowCutter = (
+  marks: number,
+  lines: number,
+  line: number,
+  endLine: number,
+  fields: number,
+  width: number,
+  extra: number,
+) => number;
+
+/** What the files in kernel/ export. */
 export interface Kernel {
   readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): void };
   scan(
@@ -11,6 +21,8 @@ export interface Kernel {
     marks: number,
     lines: number,
   ): number;
+  readonly cutCsv: RowCutter;
+  readonly cutJson: RowCutter;
   count(start: number, end: number, delimiter: number): number;
 }
 

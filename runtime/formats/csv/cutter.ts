@@ -1,7 +1,7 @@
 import { PigError, type RowPosition } from "../../errors.js";
 import { buildText, ByteWriter } from "../../values/byte-writer.js";
-import type { Cutter, Spans } from "../field-source.js";
-import { LF, LONGEST_LINE, QUOTE } from "../line-scanner.js";
+import { type Cutter, cutRun, NO_FIELD, type Run, type Spans } from "../cutter.js";
+import { CR, LF, LONGEST_LINE, QUOTE } from "../line-scanner.js";
 import type { Lines } from "../lines.js";
 
 export interface Dialect {
@@ -29,6 +29,8 @@ export class CsvCutter implements Cutter {
   private fieldEnd = 0;
   private unclosed = false;
   private open: OpenRow | undefined;
+  /** The number of fields in the latest row that had the right number, or 0 before that. */
+  private usualWidth = 0;
   /** The open row's bytes so far. */
   private readonly held = new ByteWriter();
 
@@ -39,46 +41,47 @@ export class CsvCutter implements Cutter {
     private readonly width: number,
   ) {}
 
+  cutRun(): Run | undefined {
+    const { lines, usualWidth } = this;
+    if (usualWidth === 0 || this.open) return undefined;
+    const run = cutRun(lines.scanner.kernel.cutCsv, lines, 0, usualWidth, lines.headerLength);
+    if (!this.dialect.excel) this.dropEmptyLastFields(run);
+    return run;
+  }
+
+  private dropEmptyLastFields({ rows, width }: Run): void {
+    const { scratch, bytes } = this.lines.scanner;
+    for (let at = 2 * width - 2; at < 2 * width * rows; at += 2 * width) {
+      if (bytes[scratch[at]] === LF || bytes[scratch[at]] === CR) scratch[at] = NO_FIELD;
+    }
+  }
+
+  unescape = (bytes: Buffer, start: number, end: number): number => {
+    this.unquote(bytes, start, end, true);
+    return this.fieldEnd;
+  };
+
   cut(row: Spans): boolean {
     if (this.open) return this.continueRow(row, this.open);
-    const { lines } = this;
-    const { bytes, marks } = lines.scanner;
-    const { last } = lines;
-    let start = lines.start;
-    for (let mark = lines.first + 1; mark <= last; start = marks[mark++] + 1) {
-      const at = marks[mark];
-      if (bytes[at] !== QUOTE) {
-        row.add(start, at);
-        continue;
-      }
-      do mark++;
-      while (mark < last && bytes[marks[mark]] !== QUOTE);
-      const closing = marks[mark];
-      if (
-        at === start &&
-        mark < last &&
-        marks[mark + 1] === closing + 1 &&
-        bytes[closing + 1] !== QUOTE
-      ) {
-        row.add(start + 1, closing);
-        mark++;
-        continue;
-      }
-      const after = this.unquote(bytes, start, lines.end, false);
+    const { start: lineStart, end, scanner } = this.lines;
+    const endsEmpty = lineStart === end || scanner.bytes[end - 1] === this.dialect.delimiter;
+    for (let start = lineStart; start <= end;) {
+      const after = this.unquote(scanner.bytes, start, end, false);
       if (this.unclosed && this.dialect.multiline) return this.openRow(row, start);
       if (this.unclosed) this.reportUnclosed();
       row.add(start, this.fieldEnd);
-      while (marks[mark] > after) mark--;
-      while (marks[mark] < after) mark++;
+      start = after + 1;
     }
-    if (row.count !== this.width) this.checkWidth(row);
-    if (!this.dialect.excel && start - 1 === row.offsets[2 * row.count - 2]) row.count--;
+    this.checkWidth(row);
+    if (!this.dialect.excel && endsEmpty && !this.unclosed) row.count--;
     return true;
   }
 
-  private checkWidth(row: Spans): void {
+  private checkWidth({ count }: Spans): void {
     const { faults, number, start, end } = this.lines;
-    if (this.width > 0) faults.wrongWidth(number, start, end, row.count);
+    if (this.width > 0 && count !== this.width) faults.wrongWidth(number, start, end, count);
+    // The rows of a run have one width, which without a schema CSVLoader's may not keep.
+    else if (this.width > 0 || this.dialect.excel) this.usualWidth = count;
   }
 
   private reportUnclosed(): void {
@@ -155,7 +158,7 @@ export class CsvCutter implements Cutter {
     kept.appendPart(out, 0, out.length);
     shift(row, kept.take().start);
     row.use(kept);
-    if (row.count !== this.width) this.checkWidth(row);
+    this.checkWidth(row);
     return true;
   }
 

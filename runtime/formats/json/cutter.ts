@@ -1,9 +1,9 @@
-import { wellFormed } from "../../values/byte-writer.js";
+import { ByteWriter, wellFormed } from "../../values/byte-writer.js";
 import { chararray } from "../../values/scalar-types.js";
-import type { Text } from "../../values/text.js";
+import { type Text, wordsOf } from "../../values/text.js";
 import { bytearray } from "../../values/untyped.js";
 import { type Schema, type Tuple, type Type, Typed, type Value } from "../../values/value.js";
-import { type Cutter, NO_FIELD, type Spans } from "../field-source.js";
+import { type Cutter, cutRun, NO_FIELD, type Run, type Spans } from "../cutter.js";
 import type { Lines } from "../lines.js";
 import { unescapeInPlace } from "./escapes.js";
 import { Members } from "./members.js";
@@ -35,8 +35,24 @@ export function reportMalformed(lines: Lines, effect: string): void {
   }));
 }
 
-/** Finds each field's value in its line. Strings are unescaped in place. */
+/** The fields' names as the kernel wants them. */
+function nameTable(schema: Schema): Int32Array {
+  const out = new ByteWriter(12 * schema.length);
+  out.length = 12 * schema.length;
+  const entries = schema.flatMap(([name, type]) => {
+    const start = out.length;
+    out.appendString(name ?? "");
+    return [start, out.length - start, +readsStrings(type)];
+  });
+  const table = wordsOf(out.bytes).slice(0, (out.length + 3) >> 2);
+  table.set(entries);
+  return table;
+}
+
+/** Finds each field's value in its line. */
 export class JsonCutter implements Cutter {
+  readonly unescape = unescapeInPlace;
+  private readonly names: Int32Array;
   private readonly reader: JsonReader;
   private readonly members: Members;
   private readonly innerMembers = new Map<Schema, Members>();
@@ -49,8 +65,17 @@ export class JsonCutter implements Cutter {
     private readonly schema: Schema,
   ) {
     this.reader = new JsonReader(lines.scanner);
+    this.names = nameTable(schema);
     this.members = new Members(schema);
     this.unquoted = schema.map(([, type]) => readsStrings(type));
+  }
+
+  cutRun(): Run | undefined {
+    const { lines, names } = this;
+    const { scratch, kernel } = lines.scanner;
+    if (names.length >= scratch.length) return undefined;
+    if (lines.number === 0) scratch.set(names);
+    return cutRun(kernel.cutJson, lines, names.length, this.schema.length, scratch.byteOffset);
   }
 
   cut(row: Spans): boolean {
@@ -66,11 +91,7 @@ export class JsonCutter implements Cutter {
       const end = found[3 * column + 2];
       if (form <= NULL) row.add(NO_FIELD, NO_FIELD);
       else if (form < STRING || !unquoted[column]) row.add(start, end);
-      else
-        row.add(
-          start + 1,
-          form === STRING ? end - 1 : unescapeInPlace(row.bytes, start + 1, end - 1),
-        );
+      else row.add(start + 1, form === STRING ? end - 1 : ~(end - 1));
     }
     return true;
   }
@@ -93,6 +114,7 @@ export class JsonCutter implements Cutter {
   parse(field: Text, type: Type, column: number): Value {
     if (!isComplex(type)) return type.parse(field);
     this.column = column;
+    this.reader.mark = this.lines.scanner.lineEnds[this.lines.number - 1];
     return this.nested(field.start, type);
   }
 

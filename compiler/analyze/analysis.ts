@@ -8,6 +8,7 @@ import type { OpenParameters } from "../preprocess/parameters.js";
 import type * as Tree from "../syntax/tree.js";
 import { Aliases } from "./aliases.js";
 import { Steps } from "./steps.js";
+import { StoredData } from "./stored-data.js";
 
 const paths = process.getBuiltinModule("node:path");
 
@@ -35,6 +36,8 @@ export interface AnalyzeOptions {
   /** Where the paths of data start, for the schemas that are stored beside it. */
   readonly cwd?: string;
   readonly mounts?: Readonly<Record<string, string>>;
+  /** By the alias of a LOAD, the schema that its data will hold, for data that isn't there yet. */
+  readonly schemas?: Readonly<Record<string, string>>;
   /** Makes the module convert every declared column, so that a strict run finds all bad values. */
   readonly strict?: boolean;
 }
@@ -43,6 +46,9 @@ export interface AnalyzeOptions {
 export class Analysis {
   readonly aliases: Aliases;
   readonly steps = new Steps();
+  readonly storedData: StoredData;
+  /** The keys of `options.schemas` that no LOAD has asked for yet. */
+  readonly unusedSchemas: Set<string>;
   /** What DEFINE has named. */
   readonly definitions = new Map<string, Tree.FunctionSpec | Tree.StreamCommand>();
   /** The functions that the script brings with it. They hide the catalog's. */
@@ -60,6 +66,8 @@ export class Analysis {
     readonly diagnostics: Diagnostics,
   ) {
     this.aliases = new Aliases(diagnostics);
+    this.storedData = new StoredData(options.cwd ?? ".", options.mounts ?? {}, open);
+    this.unusedSchemas = new Set(Object.keys(options.schemas ?? {}));
   }
 
   enter(span: Span, alias: string): void {

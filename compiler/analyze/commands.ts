@@ -69,6 +69,7 @@ export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promi
     default: {
       const texts = words.map(textOf);
       if (!texts.includes(null)) tryInRuntime("fileCommand", ["", texts], span);
+      analysis.storedData.noteCommand(words);
       return steps.add(step("fileCommand", { list: words }));
     }
   }

@@ -28,6 +28,8 @@ export async function analyze(
         analysis.aliases.define(name, null);
     }
   }
+  for (const alias of analysis.unusedSchemas)
+    analysis.diagnostics.warn("unused-schema", null, alias);
   return analysis.steps.finish();
 }
 

@@ -1,54 +1,16 @@
 // LOAD and STORE.
-import type { FormatDeclaration } from "../catalog/declaration.js";
-import { formatsByName } from "../catalog/index.js";
+import { PigError } from "../../runtime/errors.js";
+import type { LoadSite, SchemaCarrier } from "../catalog/declaration.js";
 import { reject } from "../diagnostics/diagnostic.js";
-import { nearest } from "../diagnostics/suggest.js";
 import { reference, tupleOf } from "../plan/build.js";
-import type { Format, Load } from "../plan/nodes.js";
+import type { Load } from "../plan/nodes.js";
 import * as t from "../plan/types.js";
-import { textOf } from "../preprocess/parameters.js";
-import { parseSchema } from "../syntax/parse.js";
 import type * as Tree from "../syntax/tree.js";
-import type { Analysis, Relation } from "./analysis.js";
-import { tryInRuntime } from "./constants.js";
+import { type Analysis, type Relation, schemaOf } from "./analysis.js";
 import { allFields, rowOf } from "./fields.js";
+import { FormatCall } from "./format-call.js";
 import { declared } from "./generate.js";
 import { NodeBuilder, variable } from "./node-builder.js";
-
-type Role = "loader" | "storer";
-
-function findFormat<R extends Role>(
-  role: R,
-  using: Tree.FunctionSpec | undefined,
-  path: Tree.Quoted,
-  analysis: Analysis,
-) {
-  const defined = using && analysis.definitions.get(using.name.text);
-  const spec = defined?.kind === "function" ? defined : using;
-  const name = spec?.name.text ?? "PigStorage";
-  const span = using?.span ?? path.span;
-  const side = formatsByName.get(name)?.[role] as NonNullable<FormatDeclaration[R]> | undefined;
-  if (!side) {
-    const names = [...formatsByName].filter(
-      ([known, format]) => format[role] && known.includes(".") === name.includes("."),
-    );
-    reject(
-      "unknown-function",
-      using?.name.span ?? span,
-      role,
-      name,
-      nearest(
-        name,
-        names.map(([known]) => known),
-      ),
-    );
-  }
-  const quoted = using?.arguments.length ? using.arguments : (spec?.arguments ?? []);
-  const format: Format = { callee: side.runtime, arguments: quoted.map(({ value }) => value) };
-  const texts = format.arguments.map(textOf);
-  if (!texts.includes(null)) tryInRuntime(format.callee, texts, span);
-  return { side, format, span };
-}
 
 /** The columns and the row of something that gives rows of text or values, as LOAD does. */
 export function columnsOf(
@@ -71,17 +33,53 @@ export function columnsOf(
   };
 }
 
+function loadSite(
+  call: FormatCall<"loader">,
+  path: Tree.Quoted,
+  written: t.Schema | null,
+  analysis: Analysis,
+): LoadSite {
+  const site = call.site(written);
+  const { alias } = analysis.origin;
+  const { schemas = {} } = analysis.options;
+  /** The schema, or why there is none. */
+  async function find(carrier: SchemaCarrier): Promise<t.Schema | string> {
+    analysis.unusedSchemas.delete(alias);
+    if (Object.hasOwn(schemas, alias)) return site.parseSchema(schemas[alias]);
+    try {
+      const lacking = carrier.isSideFile
+        ? "it has no .pig_schema"
+        : "it has no file of that format";
+      return (await analysis.storedData.schemaAt(path.value, carrier)) ?? lacking;
+    } catch (error) {
+      if (error instanceof PigError) return error.message;
+      throw error;
+    }
+  }
+  return {
+    ...site,
+    storedSchema: (carrier) =>
+      find(carrier).then((found) => (typeof found === "string" ? null : found)),
+    async requiredSchema(carrier) {
+      const found = await find(carrier);
+      if (typeof found !== "string") return found;
+      // Fields without names are cast by position when the module runs.
+      return (
+        written?.map(({ type }) => t.field(null, type)) ??
+        reject("schema-not-found", path.span, call.name, alias, found)
+      );
+    },
+  };
+}
+
 export async function load({ path, using, as }: Tree.Load, analysis: Analysis): Promise<Relation> {
   const { origin } = analysis;
-  const { side, format, span } = findFormat("loader", using, path, analysis);
+  const call = new FormatCall("loader", using, path.span, analysis);
+  const { isText = false, selectsColumns } = call.role;
   const written = as?.fields.length ? as.fields : null;
-  const own = await side.schema?.({
-    path: path.value,
-    arguments: format.arguments,
-    declared: written,
-    parseSchema: (text) => parseSchema(text, span),
-    reject: (message, hint) => reject("bad-argument", span, message, hint),
-  });
+  const { format, schema: own } = await call.resolve(() =>
+    call.role.resolve?.(loadSite(call, path, written, analysis)),
+  );
   analysis.steps.beforeReading(path.value);
   const schema = own ?? written;
   const { fields, ...columns } = columnsOf(schema);
@@ -92,7 +90,8 @@ export async function load({ path, using, as }: Tree.Load, analysis: Analysis): 
     path: path.value,
     format,
     schema,
-    isText: side.isText ?? false,
+    isText,
+    selectsColumns,
     convertsAll: analysis.options.strict ?? false,
     ...columns,
   };
@@ -102,12 +101,16 @@ export async function load({ path, using, as }: Tree.Load, analysis: Analysis): 
   return { node: builder.node, row, alias: null };
 }
 
-export function store(
+export async function store(
   { path, using }: Tree.Store,
   { node, row }: Relation,
   analysis: Analysis,
-): void {
-  const { format } = findFormat("storer", using, path, analysis);
+): Promise<void> {
+  const call = new FormatCall("storer", using, path.span, analysis);
+  const { format, ...left } = await call.resolve(() =>
+    call.role.resolve?.(call.site(schemaOf({ row }))),
+  );
+  analysis.storedData.noteStore(path.value, left);
   analysis.steps.addOutput({
     kind: "store",
     origin: analysis.origin,

@@ -1,5 +1,7 @@
 // What there is to say about a function or a format. The checker, the emitter and the reference
 // pages all work from these declarations.
+import type { InputFiles } from "../../runtime/files/input-files.js";
+import type * as Runtime from "../../runtime/values/value.js";
 import type { Callee, CallTraits, Expression, Template } from "../plan/expressions.js";
 import type { PigType, Schema } from "../plan/types.js";
 
@@ -81,28 +83,62 @@ export interface FunctionFamily {
   readonly functions: readonly FunctionDeclaration[];
 }
 
-/** A LOAD, as its loader's declaration sees it. */
-export interface LoadSite {
-  readonly path: Template;
+/** One of the ways in which data holds its own schema. */
+export interface SchemaCarrier {
+  /** Whether it is a file beside the data, which stays behind when a part file is moved. */
+  readonly isSideFile: boolean;
+  read(input: InputFiles): Promise<Runtime.Schema | null>;
+}
+
+/** A LOAD or STORE, as its format's declaration sees it. */
+export interface FormatSite {
   readonly arguments: readonly Template[];
-  /** From the AS clause. */
-  readonly declared: Schema | null;
+  /** A LOAD's AS clause, or the schema of what a STORE writes. */
+  readonly schema: Schema | null;
+  /** An argument's text, which a run can then no longer change. */
+  known(index: number): string | undefined;
   /** Reads a schema in Pig's syntax, such as `id:int, name:chararray`. */
   parseSchema(text: string): Schema;
+  /** Finds the files at a path that an argument names. */
+  inspect(path: string): Promise<InputFiles>;
   reject(message: string, hint?: string): never;
 }
 
-export interface FormatDeclaration extends Named {
+export interface LoadSite extends FormatSite {
+  /** The schema that the input will hold when the LOAD runs, if it can be found now. */
+  storedSchema(carrier: SchemaCarrier): Promise<Schema | null>;
+  /** The same for a loader that can't do without one. It falls back on the AS clause's types. */
+  requiredSchema(carrier: SchemaCarrier): Promise<Schema>;
+}
+
+/** What a declaration makes of one LOAD or STORE. */
+export interface FormatUse {
+  /** These replace the declaration's function and the script's arguments. */
+  readonly runtime?: Callee;
+  readonly arguments?: readonly Template[];
+  /** A loader's own schema, which an AS clause renames and casts, or what a storer leaves for one. */
+  readonly schema?: Schema | null;
+  /** How a storer leaves it. */
+  readonly carrier?: SchemaCarrier;
+}
+
+export interface FormatRole<Site> {
   /**
-   * Each `runtime` function takes the script's arguments as strings. The compiler calls it too when
-   * they are constant, so that a `PigError` from it becomes a diagnostic.
+   * It takes the script's arguments as strings. The compiler calls it too when they are constant, so
+   * that a `PigError` from it, or from `resolve`, becomes a diagnostic.
    */
-  readonly loader?: {
-    readonly runtime: Callee;
+  readonly runtime: Callee;
+  /** Their names. Those that can be left out are in square brackets, and `...` allows any more. */
+  readonly parameters: readonly string[];
+  resolve?(site: Site): Promise<FormatUse> | FormatUse;
+}
+
+export interface FormatDeclaration extends Named {
+  readonly loader?: FormatRole<LoadSite> & {
     /** Whether every field is text until it is converted. */
     readonly isText?: boolean;
-    /** The loader's own schema, if it has one. An AS clause renames and casts its fields. */
-    schema?(load: LoadSite): Promise<Schema | null> | Schema | null;
+    /** Whether it is to be told which columns are used, so that it can leave the others unread. */
+    readonly selectsColumns?: boolean;
   };
-  readonly storer?: { readonly runtime: Callee };
+  readonly storer?: FormatRole<FormatSite>;
 }

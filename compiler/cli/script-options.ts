@@ -13,6 +13,7 @@ export interface ScriptFlags {
   readonly paramFile?: string[];
   readonly declare?: string[];
   readonly mount?: string[];
+  readonly schema?: string[];
   readonly strict?: boolean;
 }
 
@@ -23,6 +24,7 @@ export function withScriptOptions(command: Command): Command {
     .option("-p, --param <NAME=VALUE>", "a parameter's value", repeatable)
     .option("-m, --param-file <FILE>", "a file of parameters' values", repeatable)
     .option("--mount <PREFIX=FOLDER>", "use a local folder for a path prefix", repeatable)
+    .option("--schema <ALIAS=SCHEMA>", "the schema that a LOAD's data will hold", repeatable)
     .option(
       "--strict",
       "convert every declared column, and make every warning about the data an error",
@@ -52,6 +54,7 @@ export function planOptionsFrom(script: string, flags: ScriptFlags): PlanOptions
     paramFiles: flags.paramFile,
     paramTypes: numberKinds(assignments("--declare", flags.declare)),
     mounts: { ...configFor(script).mounts, ...assignments("--mount", flags.mount) },
+    schemas: assignments("--schema", flags.schema),
     strict: flags.strict,
   };
 }

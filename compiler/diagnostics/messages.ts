@@ -160,6 +160,13 @@ export const MESSAGES = {
     message: `${name} needs a bag of rows, but gets one ${given} from each row`,
     hint: `GROUP first, then aggregate the bag: \`g = GROUP rows ALL; r = FOREACH g GENERATE ${name}(rows.field);\``,
   }),
+  "schema-not-found": (loader: string, alias: string, reason: string) => ({
+    message: `${loader} takes its schema from the data, which gives none: ${reason}`,
+    hint: `compile with the data in place, or with --schema '${alias}=name:type, ...', or add an AS clause`,
+  }),
+  "unused-schema": (alias: string) => ({
+    message: `--schema names \`${alias}\`, which isn't a LOAD that takes its schema from the data`,
+  }),
   "bad-argument": (message: string, hint?: string) => ({ message, hint }),
   "type-mismatch": (what: string, left: string, right: string, hint?: string) => ({
     message: `${what} can't take ${left} and ${right}`,

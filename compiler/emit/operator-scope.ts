@@ -82,15 +82,15 @@ export class OperatorScope {
     }
   }
 
-  private storageOptions(
-    { origin, path, format }: Load | (Output & { kind: "store" }),
-    schema: Schema | null,
-  ): string {
+  private storageOptions(node: Load | (Output & { kind: "store" }), schema: Schema | null): string {
+    const { origin, path, format } = node;
+    const columns = node.kind === "load" && node.selectsColumns ? node.columns : null;
     const options = [
       `alias: ${stringLiteral(origin.alias)}`,
       `path: ${templateCode(path)}`,
       `using: ${formatCode(format)}`,
       ...(schema ? [`schema: ${this.module.schemaCode(schema)}`] : []),
+      ...(columns ? [`columns: [${columns.map(({ index }) => index).join(", ")}]`] : []),
       `statement: ${placeCode(origin)}`,
     ];
     return `{\n${options.join(",\n")}}`;

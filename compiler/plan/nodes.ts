@@ -59,6 +59,8 @@ export interface Load extends Node<"load"> {
   readonly row?: Variable;
   /** Whether its bytearrays are always text, and its columns can be read as such. */
   readonly isText: boolean;
+  /** Whether the loader is told which columns are used. */
+  readonly selectsColumns?: boolean;
   /** Whether every column is converted for every row, even one that isn't used. */
   readonly convertsAll: boolean;
 }

@@ -34,7 +34,7 @@ export function splitList(location: string): string[] {
   return rest === undefined ? parts : [location];
 }
 
-function expandBraces(pattern: string): string[] {
+export function expandBraces(pattern: string): string[] {
   const [opening] = /^(?:\\.|[^\\{])*\{/s.exec(pattern) ?? [""];
   const [choices, rest] = untilClosed(pattern.slice(opening.length));
   if (!opening || rest === undefined) return [pattern];
@@ -46,7 +46,7 @@ function expandBraces(pattern: string): string[] {
 }
 
 /** One step of a path: its plain start, and a test of whole names if there is more to it. */
-function parseStep(step: string): { prefix: string; test?: RegExp } {
+export function parseStep(step: string): { prefix: string; test?: RegExp } {
   const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
   const unescaped = (text: string) => text.replace(/\\(.)/gs, "$1");
   // Plain text is at the even places, and wildcards at the odd ones.

@@ -1,15 +1,24 @@
 import type { FormatDeclaration } from "../declaration.js";
+import { AVRO_FORMATS } from "./avro.js";
+import { PARQUET_FORMATS } from "./parquet.js";
+import { PIGGYBANK_FORMATS } from "./piggybank.js";
+import { TEXT_FORMATS } from "./text.js";
 
 export const FORMATS: readonly FormatDeclaration[] = [
+  ...TEXT_FORMATS,
   {
-    name: "PigStorage",
-    summary: "Lines of fields between delimiters, tabs by default. It knows no quoting.",
-    loader: { runtime: "pigStorage", isText: true },
-    storer: { runtime: "pigStorage" },
+    name: "BinStorage",
+    summary: "Pig's own binary format, which keeps each value's type but no schema.",
+    loader: { runtime: "binStorage", parameters: ["[converter]"] },
+    storer: { runtime: "binStorage", parameters: ["[converter]"] },
   },
+  ...AVRO_FORMATS,
+  ...PARQUET_FORMATS,
+  ...PIGGYBANK_FORMATS,
   {
-    name: "TextLoader",
-    summary: "Each line as one field.",
-    loader: { runtime: "textLoader", isText: true },
+    name: "JsonLoader",
+    package: "com.twitter.elephantbird.pig.load",
+    summary: "One JSON object on each line, as a map.",
+    loader: { runtime: "elephantBirdJsonLoader", parameters: ["[options]"] },
   },
 ];

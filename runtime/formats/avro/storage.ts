@@ -15,6 +15,20 @@ import { avroSchemaFor, type AvroType, parseAvroSchema } from "./schema.js";
 
 export const isAvroJson = (argument: string) => /^\s*[{["]/.test(argument);
 
+/** The JSON of the schema that a STORE writes. */
+export function storedAvroSchema(
+  schemaOrName: string,
+  schema: Schema | null,
+  namespace?: string,
+): string {
+  if (isAvroJson(schemaOrName)) return schemaOrName;
+  return avroSchemaFor(
+    schema ?? needsSchema("AvroStorage"),
+    schemaOrName || "pig_output",
+    namespace,
+  );
+}
+
 export function avroHeaderOf(file: FileEntry, readRange: ReadRange): Promise<Header> {
   return readHeader(new ByteWindow(inputFromStart(readRange, file.size), file.path));
 }
@@ -68,13 +82,7 @@ export function avroStorage(schemaOrName = "", options = ""): Loader & Storer {
       }
     },
     async open(writing) {
-      const json = given
-        ? schemaOrName
-        : avroSchemaFor(
-            writing.schema ?? needsSchema("AvroStorage"),
-            schemaOrName || "pig_output",
-            namespace,
-          );
+      const json = storedAvroSchema(schemaOrName, writing.schema, namespace);
       const encode = rowEncoder(given ?? parseAvroSchema(json), rowType(writing));
       return writeTuples(writing, encode, {
         extension: ".avro",

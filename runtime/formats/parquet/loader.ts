@@ -1,4 +1,4 @@
-import type { AsyncBuffer, FileMetaData } from "hyparquet";
+import type { AsyncBuffer, FileMetaData, SchemaElement } from "hyparquet";
 import { fail, messageOf, PigError, systemCode } from "../../errors.js";
 import type { FileEntry } from "../../files/file-system.js";
 import { bytearray } from "../../values/untyped.js";
@@ -30,23 +30,24 @@ async function decoding<T>(file: FileEntry, work: () => Promise<T>): Promise<T> 
   }
 }
 
+export async function columnsOf(
+  elements: SchemaElement[],
+): Promise<Pick<ParquetFile, "columns" | "schema">> {
+  const { children } = (await import("hyparquet")).parquetSchema({ schema: elements });
+  const columns = children.map(columnOf);
+  return { columns, schema: columns.map(({ type }, i) => [children[i].element.name, type]) };
+}
+
 export async function openParquet(file: FileEntry, readRange: ReadRange): Promise<ParquetFile> {
   if (file.kind === "stream")
     fail("bad-input", `Parquet is read from its end, so it can't come from ${file.path}`);
-  const { parquetMetadataAsync, parquetSchema } = await import("hyparquet");
+  const { parquetMetadataAsync } = await import("hyparquet");
   const bytes: AsyncBuffer = {
     byteLength: file.size,
     slice: async (start, end = file.size) => new Uint8Array(await readRange(start, end)).buffer,
   };
   const metadata = await decoding(file, () => parquetMetadataAsync(bytes, { geoparquet: false }));
-  const { children } = parquetSchema(metadata);
-  const columns = children.map(columnOf);
-  return {
-    bytes,
-    metadata,
-    columns,
-    schema: columns.map(({ type }, i) => [children[i].element.name, type]),
-  };
+  return { bytes, metadata, ...(await columnsOf(metadata.schema)) };
 }
 
 /**

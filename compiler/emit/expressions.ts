@@ -199,7 +199,8 @@ function preparedValue(prepared: Prepared, block: Block): Value {
     nullable: false,
   }));
   if (value === NULL) return NULL;
-  if (isModuleConstant(prepared)) return simple(block.module.constant(callee, value.code));
+  if (isModuleConstant(prepared))
+    return simple(block.module.constant(callee, value.code, prepared.hasState));
   const isSameForEveryRow =
     isFixed(prepared) &&
     !contains(prepared, ({ kind }) => kind === "arithmetic" || kind === "choice");

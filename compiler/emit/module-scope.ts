@@ -85,9 +85,10 @@ export class ModuleScope {
     return name;
   }
 
-  /** A name for a value that is computed once. */
-  constant(wish: string, code: string): string {
-    return this.once(`const ${code}`, upperSnake(wish) || "TEXT", (name) =>
+  /** A name for a value that is computed once. The same code gets the same name, unless `apart`. */
+  constant(wish: string, code: string, apart = false): string {
+    const key = `const ${apart ? this.constants.length : code}`;
+    return this.once(key, upperSnake(wish) || "TEXT", (name) =>
       this.constants.push(`const ${name} = ${code};`),
     );
   }

@@ -198,6 +198,8 @@ export interface Literal {
  */
 export interface Prepared {
   readonly kind: "prepared";
+  /** Whether it changes as it is used, so that two that are alike can't be one. */
+  readonly hasState?: boolean;
   readonly callee: Callee;
   readonly arguments: readonly Argument[];
 }

@@ -43,7 +43,7 @@ function random(site: CallSite): Expression {
   const seed = site.options.at(0);
   if (seed === undefined) return call("random", [], t.double, { random: true });
   if (!/^[+-]?\d+$/.test(seed)) site.reject("the seed of RANDOM must be a whole number");
-  const generator = prepared("seededRandom", literal(BigInt(seed)));
+  const generator = { ...prepared("seededRandom", literal(BigInt(seed))), hasState: true };
   return call("nextRandom", [generator], t.double, { random: true });
 }
 

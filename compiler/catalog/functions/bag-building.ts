@@ -1,5 +1,5 @@
 // What the declarations of functions on bags have in common.
-import { call, cast, descriptor, looseTupleOf, mapBag } from "../../plan/build.js";
+import { call, cast, descriptor, literal, looseTupleOf, mapBag } from "../../plan/build.js";
 import { member, reference, tupleOf } from "../../plan/build.js";
 import type { Callee, Expression, Lambda } from "../../plan/expressions.js";
 import * as t from "../../plan/types.js";
@@ -90,7 +90,8 @@ export function sideBySide(callee: Callee, bags: readonly Expression[]): Express
   const known = schemas.every((schema) => schema !== null);
   const type = known ? t.bagType(schemas.flat()) : t.looseBag;
   const parts = known ? bags : bags.map((bag) => cast(bag, t.looseBag));
-  return call(callee, parts, type, { fails: callee === "zipBags" });
+  const width = literal(type.row.fields?.length ?? 0);
+  return call(callee, [width, ...parts], type, { fails: callee === "zipBags" });
 }
 
 /** A row with one more field. */

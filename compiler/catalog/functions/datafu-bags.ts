@@ -111,134 +111,146 @@ function setFunction(
 const SAME_BAG = { ...BAG_TO_BAG, resultName: firstName };
 const BAG_AND_TUPLE = { parameters: ["bag", "tuple"], returns: "bag" } as const;
 
+const FUNCTIONS: readonly FunctionDeclaration[] = [
+  define(
+    `${BAGS}.Enumerate`,
+    "Adds a field `i` that counts from 0, or from a number that DEFINE gives.",
+    BAG_TO_BAG,
+    ([bag], site) => {
+      const [numbered, type] = addingField(bag, "i", t.long);
+      const first = literal(wholeOption(site, 0, 0));
+      return call("enumerate", [bag, first, literal(1), numbered], type);
+    },
+  ),
+  define(
+    `${BAGS}.ReverseEnumerate`,
+    "Like `Enumerate`, but counts from the last tuple.",
+    BAG_TO_BAG,
+    ([bag], site) => {
+      const [numbered, type] = addingField(bag, "i", t.long);
+      return call("enumerateBackwards", [bag, literal(wholeOption(site, 0, 0)), numbered], type);
+    },
+  ),
+  define(
+    `${BAGS}.FirstTupleFromBag`,
+    "The first tuple, or the second argument if there is none.",
+    { parameters: ["bag", "any"], returns: "tuple", resultName: rowName },
+    ([bag, otherwise], site) => rowAt(bag, constant(0, t.int), site, otherwise),
+  ),
+  define(
+    `${BAGS}.TupleFromBag`,
+    "The tuple at a position, from 0. If there is none, the third argument or null.",
+    { parameters: ["bag", t.int], rest: "any", returns: "tuple", resultName: rowName },
+    ([bag, index, otherwise], site) => rowAt(bag, index, site, otherwise),
+  ),
+  define(
+    `${BAGS}.BagConcat`,
+    "The tuples of several bags, or of a bag of bags, in one.",
+    BAGS_TO_BAG,
+    concatenate,
+  ),
+  define(`${BAGS}.AppendToBag`, "Adds a tuple at the end.", BAG_AND_TUPLE, ([bag, row]) =>
+    concatenated([bag, asBagLike(bag, row)]),
+  ),
+  define(`${BAGS}.PrependToBag`, "Adds a tuple at the start.", BAG_AND_TUPLE, ([bag, row]) =>
+    concatenated([asBagLike(bag, row), bag]),
+  ),
+  define(
+    `${BAGS}.ZipBags`,
+    "Joins bags tuple by tuple. None may be shorter than the first.",
+    { ...BAGS_TO_BAG, resultName: "zipped" },
+    (bags) => sideBySide("zipBags", bags),
+  ),
+  define(
+    `${BAGS}.BagSplit`,
+    "Cuts a bag into bags of a size. Defined with `'true'`, it numbers them.",
+    { parameters: [t.int, "bag"], returns: "bag" },
+    split,
+  ),
+  define(
+    `${BAGS}.BagGroup`,
+    "Groups a bag by some of its fields, as in `BagGroup(b, b.(x, y))`.",
+    { parameters: ["bag", "bag"], returns: "bag" },
+    group,
+  ),
+  define(
+    `${BAGS}.DistinctBy`,
+    "The first tuple with each value of the fields whose positions DEFINE gives.",
+    BAG_TO_BAG,
+    ([bag], site) => {
+      const columns = site.options.map((_, i) => checkColumn(site, bag, wholeOption(site, i)));
+      return distinctBy(bag, (row) => tupleOf(columns.map((column) => member(row, column))));
+    },
+  ),
+  define(
+    `${BAGS}.CountEach`,
+    "Each different tuple with its `count`. Defined with `'flatten'`, the count is one more field of the tuple.",
+    BAG_TO_BAG,
+    countEach,
+  ),
+  define(
+    `${BAGS}.CountDistinctUpTo`,
+    "The number of different tuples, but no more than DEFINE gives.",
+    { parameters: ["bag"], returns: t.int },
+    ([bag], site) => {
+      const rows = distinctBy(orEmpty(bag), (row) => row, literal(wholeOption(site, 0)));
+      return cast(countRows(rows), t.int);
+    },
+  ),
+  define(`${BAGS}.UnorderedPairs`, "Each tuple with each later one.", BAG_TO_BAG, ([bag]) => {
+    const type = t.bagType(["elem1", "elem2"].map((name) => t.field(name, rowTypeOf(bag))));
+    return call("unorderedPairs", [bag], type, { acceptsNull: "all" });
+  }),
+  define(`${BAGS}.NullToEmptyBag`, "Turns null into an empty bag.", SAME_BAG, ([bag]) =>
+    orEmpty(bag),
+  ),
+  define(`${BAGS}.EmptyBagToNull`, "Turns an empty bag into null.", SAME_BAG, ([bag]) =>
+    ifEmpty(bag, constant(null, bag.type)),
+  ),
+  define(
+    `${BAGS}.EmptyBagToNullFields`,
+    "Puts a tuple of nulls in an empty bag, so that FLATTEN keeps the row.",
+    SAME_BAG,
+    ([bag]) => ifEmpty(bag, cast(bagOf([constant(null, t.bytearray)]), bag.type)),
+  ),
+  setFunction("SetUnion", "The different tuples of all the bags.", (bags) =>
+    distinct(concatenated(bags)),
+  ),
+  setFunction("SetIntersect", "The different tuples that every bag has.", (bags) =>
+    setOperation("intersectBags", bags),
+  ),
+  setFunction("SetDifference", "The different tuples that only the first bag has.", (bags) =>
+    setOperation("subtractBags", bags),
+  ),
+  define(
+    `${DATAFU}.sessions.Sessionize`,
+    "Adds a random `session_id` that changes after a pause longer than DEFINE gives, such as `('30m')`. The bag must be ordered by its first field, which is ISO 8601 text, milliseconds or a datetime.",
+    BAG_TO_BAG,
+    ([bag], site) => {
+      const [labelled, type] = addingField(bag, "session_id", t.chararray);
+      const traits = { fails: true, random: true };
+      return call("sessionize", [...sessionRule(bag, site), labelled], type, traits);
+    },
+  ),
+  define(
+    `${DATAFU}.sessions.SessionCount`,
+    "The number of sessions that `Sessionize` would find.",
+    { parameters: ["bag"], returns: t.long },
+    ([bag], site) => call("countSessions", sessionRule(bag, site), t.long, { fails: true }),
+  ),
+];
+
+/** As in Pig, a result has a name, so that its flattened fields can't clash with others. */
+function withResultName(declaration: FunctionDeclaration): FunctionDeclaration {
+  const resultName = ({ names }: CallSite) =>
+    [declaration.name.toLowerCase(), ...names.filter(Boolean)].join("_");
+  const overloads = declaration.overloads.map((overload) =>
+    overload.returns === "bag" ? { resultName, ...overload } : overload,
+  );
+  return { ...declaration, overloads };
+}
+
 export const DATAFU_BAGS: FunctionFamily = {
   title: "DataFu: bags, sets and sessions",
-  functions: [
-    define(
-      `${BAGS}.Enumerate`,
-      "Adds a field `i` that counts from 0, or from a number that DEFINE gives.",
-      BAG_TO_BAG,
-      ([bag], site) => {
-        const [numbered, type] = addingField(bag, "i", t.long);
-        const first = literal(wholeOption(site, 0, 0));
-        return call("enumerate", [bag, first, literal(1), numbered], type);
-      },
-    ),
-    define(
-      `${BAGS}.ReverseEnumerate`,
-      "Like `Enumerate`, but counts from the last tuple.",
-      BAG_TO_BAG,
-      ([bag], site) => {
-        const [numbered, type] = addingField(bag, "i", t.long);
-        return call("enumerateBackwards", [bag, literal(wholeOption(site, 0, 0)), numbered], type);
-      },
-    ),
-    define(
-      `${BAGS}.FirstTupleFromBag`,
-      "The first tuple, or the second argument if there is none.",
-      { parameters: ["bag", "any"], returns: "tuple", resultName: rowName },
-      ([bag, otherwise], site) => rowAt(bag, constant(0, t.int), site, otherwise),
-    ),
-    define(
-      `${BAGS}.TupleFromBag`,
-      "The tuple at a position, from 0. If there is none, the third argument or null.",
-      { parameters: ["bag", t.int], rest: "any", returns: "tuple", resultName: rowName },
-      ([bag, index, otherwise], site) => rowAt(bag, index, site, otherwise),
-    ),
-    define(
-      `${BAGS}.BagConcat`,
-      "The tuples of several bags, or of a bag of bags, in one.",
-      BAGS_TO_BAG,
-      concatenate,
-    ),
-    define(`${BAGS}.AppendToBag`, "Adds a tuple at the end.", BAG_AND_TUPLE, ([bag, row]) =>
-      concatenated([bag, asBagLike(bag, row)]),
-    ),
-    define(`${BAGS}.PrependToBag`, "Adds a tuple at the start.", BAG_AND_TUPLE, ([bag, row]) =>
-      concatenated([asBagLike(bag, row), bag]),
-    ),
-    define(
-      `${BAGS}.ZipBags`,
-      "Joins bags tuple by tuple. None may be shorter than the first.",
-      { ...BAGS_TO_BAG, resultName: "zipped" },
-      (bags) => sideBySide("zipBags", bags),
-    ),
-    define(
-      `${BAGS}.BagSplit`,
-      "Cuts a bag into bags of a size. Defined with `'true'`, it numbers them.",
-      { parameters: [t.int, "bag"], returns: "bag" },
-      split,
-    ),
-    define(
-      `${BAGS}.BagGroup`,
-      "Groups a bag by some of its fields, as in `BagGroup(b, b.(x, y))`.",
-      { parameters: ["bag", "bag"], returns: "bag" },
-      group,
-    ),
-    define(
-      `${BAGS}.DistinctBy`,
-      "The first tuple with each value of the fields whose positions DEFINE gives.",
-      BAG_TO_BAG,
-      ([bag], site) => {
-        const columns = site.options.map((_, i) => checkColumn(site, bag, wholeOption(site, i)));
-        return distinctBy(bag, (row) => tupleOf(columns.map((column) => member(row, column))));
-      },
-    ),
-    define(
-      `${BAGS}.CountEach`,
-      "Each different tuple with its `count`. Defined with `'flatten'`, the count is one more field of the tuple.",
-      BAG_TO_BAG,
-      countEach,
-    ),
-    define(
-      `${BAGS}.CountDistinctUpTo`,
-      "The number of different tuples, but no more than DEFINE gives.",
-      { parameters: ["bag"], returns: t.int },
-      ([bag], site) => {
-        const rows = distinctBy(orEmpty(bag), (row) => row, literal(wholeOption(site, 0)));
-        return cast(countRows(rows), t.int);
-      },
-    ),
-    define(`${BAGS}.UnorderedPairs`, "Each tuple with each later one.", BAG_TO_BAG, ([bag]) => {
-      const type = t.bagType(["elem1", "elem2"].map((name) => t.field(name, rowTypeOf(bag))));
-      return call("unorderedPairs", [bag], type, { acceptsNull: "all" });
-    }),
-    define(`${BAGS}.NullToEmptyBag`, "Turns null into an empty bag.", SAME_BAG, ([bag]) =>
-      orEmpty(bag),
-    ),
-    define(`${BAGS}.EmptyBagToNull`, "Turns an empty bag into null.", SAME_BAG, ([bag]) =>
-      ifEmpty(bag, constant(null, bag.type)),
-    ),
-    define(
-      `${BAGS}.EmptyBagToNullFields`,
-      "Puts a tuple of nulls in an empty bag, so that FLATTEN keeps the row.",
-      SAME_BAG,
-      ([bag]) => ifEmpty(bag, cast(bagOf([constant(null, t.bytearray)]), bag.type)),
-    ),
-    setFunction("SetUnion", "The different tuples of all the bags.", (bags) =>
-      distinct(concatenated(bags)),
-    ),
-    setFunction("SetIntersect", "The different tuples that every bag has.", (bags) =>
-      setOperation("intersectBags", bags),
-    ),
-    setFunction("SetDifference", "The different tuples that only the first bag has.", (bags) =>
-      setOperation("subtractBags", bags),
-    ),
-    define(
-      `${DATAFU}.sessions.Sessionize`,
-      "Adds a random `session_id` that changes after a pause longer than DEFINE gives, such as `('30m')`. The bag must be ordered by its first field, which is ISO 8601 text, milliseconds or a datetime.",
-      BAG_TO_BAG,
-      ([bag], site) => {
-        const [labelled, type] = addingField(bag, "session_id", t.chararray);
-        const traits = { fails: true, random: true };
-        return call("sessionize", [...sessionRule(bag, site), labelled], type, traits);
-      },
-    ),
-    define(
-      `${DATAFU}.sessions.SessionCount`,
-      "The number of sessions that `Sessionize` would find.",
-      { parameters: ["bag"], returns: t.long },
-      ([bag], site) => call("countSessions", sessionRule(bag, site), t.long, { fails: true }),
-    ),
-  ],
+  functions: FUNCTIONS.map(withResultName),
 };

@@ -38,26 +38,35 @@ export function enumerateBackwards<In extends Tuple, Out extends Tuple>(
   return enumerate(bag, last + bag.length - 1, -1, numbered);
 }
 
-/** Puts rows side by side. The first bag sets the length, and one that has run out adds nothing. */
-export function stitch(first: Bag, ...others: Bag[]): Bag {
+/** A row that prints as short as it is, while the fields that its schema promises read as null. */
+function shortRow(fields: Value[], width: number): Tuple {
+  return Object.setPrototypeOf(fields, Array<null>(width).fill(null)) as Tuple;
+}
+
+/**
+ * Puts rows side by side. The first bag sets the length, and one that has run out adds nothing.
+ * `width` is that of the result's schema, or 0 if it has none.
+ */
+export function stitch(width: number, first: Bag, ...others: Bag[]): Bag {
   return mapInOrder(first, () => {
     const iterators = others.map((bag) => bag[Symbol.iterator]());
     return (row) => {
-      const fields = row.slice();
+      const fields = [];
+      for (const field of row) fields.push(field);
       for (const iterator of iterators) {
         const next = iterator.next();
         if (!next.done) for (const field of next.value) fields.push(field);
       }
-      return fields;
+      return fields.length < width ? shortRow(fields, width) : fields;
     };
   });
 }
 
-export function zipBags(first: Bag, ...others: Bag[]): Bag {
+export function zipBags(width: number, first: Bag, ...others: Bag[]): Bag {
   if (others.some((bag) => bag.length < first.length)) {
     fail("bad-argument", "a bag given to ZipBags is shorter than the first");
   }
-  return stitch(first, ...others);
+  return stitch(width, first, ...others);
 }
 
 /** A null bag acts as an empty one. */

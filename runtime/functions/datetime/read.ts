@@ -107,6 +107,7 @@ class PatternReader extends DateReader {
         at = this.at;
       }
     }
+    this.at = at;
     return at === end;
   }
 

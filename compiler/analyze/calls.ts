@@ -7,6 +7,7 @@ import type {
   ParameterDeclaration,
 } from "../catalog/declaration.js";
 import { functionsByName } from "../catalog/index.js";
+import { describeParameters, details } from "../catalog/parameters.js";
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
 import { nearest } from "../diagnostics/suggest.js";
@@ -25,14 +26,6 @@ const LOOSE = { tuple: t.looseTuple, bag: t.looseBag, map: t.looseMap };
 const FROM_BYTES = 100;
 const FORGETS_TYPES = 50;
 const TAKES_ANYTHING = 1000;
-
-function details(
-  parameter: ParameterDeclaration,
-): Extract<ParameterDeclaration, { accepts: Accepted }> {
-  return typeof parameter === "object" && "accepts" in parameter
-    ? parameter
-    : { accepts: parameter };
-}
 
 /** How far a conversion goes, or Infinity if it needs a written cast. */
 function distance(from: t.PigType, to: Accepted): number {
@@ -84,15 +77,6 @@ function converted(value: Expression, accepts: Accepted): Expression {
   if (accepts === "any" || accepts === value.type.kind) return value;
   if (typeof accepts === "string") return cast(value, LOOSE[accepts]);
   return t.sameType(value.type, accepts) ? value : cast(value, accepts);
-}
-
-/** An overload's parameters, as messages and the reference show them. */
-export function describeParameters({ parameters, rest }: Overload): string {
-  const describe = (parameter: ParameterDeclaration) => {
-    const { accepts } = details(parameter);
-    return typeof accepts === "string" ? accepts : t.describeType(accepts);
-  };
-  return [...parameters.map(describe), ...(rest ? [`${describe(rest)}...`] : [])].join(", ");
 }
 
 function findFunction({ text, span }: Name, analysis: Analysis): FunctionDeclaration {

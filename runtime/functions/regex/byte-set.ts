@@ -27,7 +27,8 @@ export class ByteSet {
     }
     while (at < limit) {
       const word = view.getInt32(at, true);
-      const doubtful = (word | (word - this.lowest) | ((word ^ this.except) - EACH_BYTE)) & 0x80808080;
+      const doubtful =
+        (word | (word - this.lowest) | ((word ^ this.except) - EACH_BYTE)) & 0x80808080;
       if (doubtful === 0) {
         at += 4;
       } else {

@@ -21,6 +21,8 @@ export class Pattern {
    */
   private readonly trail: number[] = [];
   private searchStart = 0;
+  private rounds = 0;
+  private placesTried: Set<number> | undefined;
 
   constructor(syntax: Syntax) {
     this.groupCount = syntax.groupCount;
@@ -62,13 +64,20 @@ export class Pattern {
 
   private reset(searchStart: number): void {
     this.searchStart = searchStart;
+    this.rounds = 0;
+    this.placesTried = undefined;
     for (let group = 1; group <= this.groupCount; group++) this.registers[2 * group] = NONE;
   }
 
   private search(text: Text, from: number): boolean {
     const { bytes, view, end } = text;
-    const { start, cannotStart, leadingRun } = this.program;
+    const { start, cannotStart, isOneRun, leadingRun } = this.program;
     for (let at = from; (at = cannotStart.skip(bytes, view, at, end)) < end; at++) {
+      if (isOneRun && bytes[at] < 0x80) {
+        this.registers[0] = at;
+        this.registers[1] = start.max === 1 ? at + 1 : afterRun(start, text, at, start.max);
+        return true;
+      }
       if (this.matchesAt(text, at, NONE)) return true;
       if (leadingRun) at = leadingRun.skip(bytes, view, at, end);
     }
@@ -134,7 +143,8 @@ export class Pattern {
           const count = registers[step.register];
           // A round that took nothing is the last, or the loop would never end.
           if (count >= step.max || at === registers[step.register + 1]) break;
-          if (count >= step.min)
+          if (count >= step.min && step.failsAlike && this.hasTried(text, at, step)) at = NONE;
+          else if (count >= step.min)
             top = push(trail, top, (step.wanted ? next : step.other).id, at, 0);
           if (count < step.min || step.wanted) next = step.other;
           break;
@@ -185,6 +195,13 @@ export class Pattern {
     registers[register] = first;
     registers[register + 1] = second;
     return top;
+  }
+
+  /** Keeps `(\w+ ?)*` from taking exponential time, once it has had more rounds than are useful. */
+  private hasTried(text: Text, at: number, loop: Step): boolean {
+    if (++this.rounds <= 4 * text.byteLength) return false;
+    const tried = (this.placesTried ??= new Set());
+    return tried.size === tried.add(at * this.program.steps.length + loop.id).size;
   }
 
   private matchesBehind(text: Text, at: number, step: Step, top: number): boolean {

@@ -59,6 +59,8 @@ export class Step {
   max = 0;
   /** Whether a loop prefers another round, or whether a look around must match. */
   wanted = true;
+  /** Whether a loop that has failed from some place always will, however it gets there again. */
+  failsAlike = false;
 
   constructor(
     readonly id: number,
@@ -121,6 +123,8 @@ export class Program {
   /** The first ones hold the start and end of each group. */
   registerCount: number;
   readonly cannotStart: ByteSet;
+  /** Whether any ASCII byte that can start a match does start one, as in `,` and `\s+`. */
+  readonly isOneRun: boolean;
   /** If a match starts with a run of these and fails, none can start later in that run. */
   readonly leadingRun: ByteSet | undefined;
   private readonly blank = {
@@ -129,6 +133,8 @@ export class Program {
     ascii: new ByteSet(new Uint8Array(END)),
     literal: text(""),
   };
+  /** How many loops and look arounds enclose the node being compiled. */
+  private depth = 0;
   private readonly accept = this.step(Action.Accept, {});
 
   constructor(private readonly syntax: Syntax) {
@@ -136,6 +142,9 @@ export class Program {
     const { root, hasReferences } = syntax;
     this.start = hasReferences ? this.compile(root, this.accept) : this.certain(root, this.accept);
     this.cannotStart = new ByteSet(this.start.first.map((starts) => 1 - starts));
+    const { action, min, next } = this.start;
+    this.isOneRun =
+      (action === Action.Byte || action === Action.Run) && min === 1 && next === this.accept;
     const lead = afterSaves(this.start);
     const isRun = lead.action === Action.Run && lead.max === UNBOUNDED;
     this.leadingRun =
@@ -157,6 +166,13 @@ export class Program {
     return this.step(Action.Fork, { next, other, first: either(next.first, other.first) });
   }
 
+  private inner(node: Node, next: Step): Step {
+    this.depth++;
+    const step = this.compile(node, next);
+    this.depth--;
+    return step;
+  }
+
   /** A part that every match passes through. Its groups need no undoing, as they are set again. */
   private certain(node: Node, next: Step): Step {
     if (node.kind === "sequence") {
@@ -174,7 +190,7 @@ export class Program {
         const first = new Uint8Array(END + 1);
         first[literal.bytes[literal.start]] = 1;
         const action = literal.byteLength === 1 ? Action.Byte : Action.Literal;
-        return this.step(action, { literal, first, next });
+        return this.step(action, { literal, first, next, min: 1, max: 1 });
       }
       case "set":
         return this.run(node.set, 1, 1, next);
@@ -195,13 +211,13 @@ export class Program {
         if (node.group > this.syntax.groupCount) return this.run(isNever, 1, 1, next);
         return this.step(Action.Reference, { next, from: 2 * node.group, folding: node.folding });
       case "atomic": {
-        const other = this.compile(node.body, this.accept);
+        const other = this.inner(node.body, this.accept);
         return this.step(Action.Atomic, { next, other, first: other.first });
       }
       case "ahead":
       case "behind":
         return this.before(next, node.kind === "ahead" ? Action.Ahead : Action.Behind, {
-          other: this.compile(node.body, this.step(Action.Accept, {})),
+          other: this.inner(node.body, this.step(Action.Accept, {})),
           wanted: node.wanted,
           max: Math.min(longest(node.body), UNBOUNDED),
         });
@@ -249,7 +265,8 @@ export class Program {
     const register = this.registerCount;
     this.registerCount += 2;
     const loop = this.step(Action.Loop, { next, register, min, max, wanted: mode === "greedy" });
-    loop.other = this.before(this.compile(body, loop), Action.StartRound, { register });
+    loop.failsAlike = max === UNBOUNDED && this.depth === 0 && !this.syntax.hasReferences;
+    loop.other = this.before(this.inner(body, loop), Action.StartRound, { register });
     const first = min > 0 ? loop.other.first : either(loop.other.first, next.first);
     return this.step(Action.EnterLoop, { next: loop, register, first });
   }

@@ -82,10 +82,12 @@ export class XmlReader {
     const xmlns = Object.fromEntries(prefixes.map((prefix) => [prefix, prefix]));
     const parser = new this.libraries.dom.DOMParser({ ...AS_IN_JAVA, xmlns });
     const document = parser.parseFromString(source, "text/xml");
-    // `xpath` ignores an element's namespace only if the element has no prefix.
-    if (prefixes.length > 0) {
-      for (const element of document.getElementsByTagName("*"))
-        Object.assign(element, { prefix: null });
+    // `xpath` ignores a node's namespace only if the node has no prefix.
+    for (const element of prefixes.length > 0 ? document.getElementsByTagName("*") : []) {
+      for (const node of [element, ...element.attributes]) {
+        if (node.prefix !== "xmlns")
+          Object.assign(node, { prefix: null, nodeName: node.localName });
+      }
     }
     return document;
   }

@@ -3,9 +3,9 @@ import * as pig from "../../runtime/index.ts";
 
 /** Each argument is `kind value`. */
 function sprintf(format, ...args) {
-  const types = args.map((argument) => pig[argument.split(" ")[0]]);
-  const values = args.map((argument, i) => types[i].parse(pig.text(argument.split(" ")[1])));
-  return pig.sprintf(pig.textFormat(pig.text(format), ...types), ...values)?.toString() ?? null;
+  const kinds = args.map((argument) => argument.split(" ")[0]);
+  const values = args.map((argument, i) => pig[kinds[i]].parse(pig.text(argument.split(" ")[1])));
+  return pig.sprintf(pig.textFormat(pig.text(format), ...kinds), ...values)?.toString() ?? null;
 }
 
 test.each([

@@ -1,4 +1,4 @@
-import { call, cast, descriptor, prepared } from "../../plan/build.js";
+import { call, cast, literal, prepared } from "../../plan/build.js";
 import type { Callee, Expression } from "../../plan/expressions.js";
 import * as t from "../../plan/types.js";
 import type { FunctionDeclaration, FunctionFamily, Overload } from "../declaration.js";
@@ -119,9 +119,12 @@ export const TEXT: FunctionFamily = {
           parameters: [t.chararray],
           rest: "any",
           returns: t.chararray,
-          build({ arguments: [format, ...values] }) {
-            const types = values.map((value) => descriptor(value.type));
-            const args = [prepared("textFormat", format, ...types), ...values];
+          build({ arguments: [format, ...given] }) {
+            const values = given.map((value) =>
+              t.isScalar(value.type) ? value : cast(value, t.chararray),
+            );
+            const kinds = values.map((value) => literal(value.type.kind));
+            const args = [prepared("textFormat", format, ...kinds), ...values];
             return call("sprintf", args, t.chararray, MAY_FAIL);
           },
         },

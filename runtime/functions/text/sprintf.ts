@@ -7,7 +7,7 @@ import type { Decimal } from "../../values/decimal.js";
 import type { Long } from "../../values/long.js";
 import { Text } from "../../values/text.js";
 import { typeOfKind } from "../../values/untyped.js";
-import { type Type, Typed, type Value } from "../../values/value.js";
+import { type Kind, type Type, Typed, type Value } from "../../values/value.js";
 import { dateFromMillis, datePattern, printDate } from "../datetime/index.js";
 import { formatFractional, formatWhole } from "./format-numbers.js";
 import {
@@ -116,7 +116,8 @@ export interface TypedFormat {
 
 const parsedFormat = /* @__PURE__ */ remembering(parseFormat);
 
-export function textFormat(source: Text, ...types: Type[]): TypedFormat {
+export function textFormat(source: Text, ...kinds: Kind[]): TypedFormat {
+  const types = kinds.map(typeOfKind);
   const pieces = parsedFormat(source);
   for (const piece of pieces) {
     if (piece instanceof Text) continue;

@@ -4,8 +4,7 @@ import { shellArguments } from "../analyze/commands.js";
 import type { Template } from "../plan/expressions.js";
 import type { CommandArgument, Output, Step } from "../plan/nodes.js";
 import type { OpenParameter } from "../preprocess/parameters.js";
-import { cutLongStages } from "../stages/cut-long-stages.js";
-import { stageGraph } from "../stages/stage-graph.js";
+import { planStages } from "../stages/index.js";
 import { calleeCode, ModuleScope, placeCode, plainType, templateCode } from "./module-scope.js";
 import { OperatorScope } from "./operator-scope.js";
 import { capitalized, comment, propertyKey, stringLiteral } from "./spelling.js";
@@ -34,7 +33,7 @@ function argumentCode(argument: CommandArgument): string {
 
 function stepCode(step: Step, module: ModuleScope, operators: OperatorScope): string {
   if (step.kind === "batch") {
-    const graph = stageGraph(cutLongStages(step.outputs));
+    const graph = planStages(step.outputs);
     operators.startBatch();
     return `pig.batch(${graph.sources.map((source) => emitStage(source, graph, module, operators)).join(", ")})`;
   }

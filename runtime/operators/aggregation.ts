@@ -143,7 +143,7 @@ export class Aggregated<Make extends Values = () => Record<string, never>> {
   private readonly records = new Records();
   private readonly sorter = new KeySorter();
   private order: Int32Array | null = null;
-  private position = 0;
+  private done = 0;
 
   constructor(
     make: Make,
@@ -155,9 +155,9 @@ export class Aggregated<Make extends Values = () => Record<string, never>> {
 
   next(): boolean {
     const { keys, cursor } = this.table;
-    if (this.position === keys.size) return false;
-    cursor.index = this.order === null ? this.position : this.order[this.position];
-    this.position++;
+    if (this.done === keys.size) return false;
+    cursor.index = this.order === null ? this.done : this.order[this.done];
+    this.done++;
     this.key.at = keys.starts[cursor.index] * 4;
     return true;
   }
@@ -178,7 +178,7 @@ export class Aggregated<Make extends Values = () => Record<string, never>> {
     const { view, starts, size } = table.keys;
     this.order = ordered ? this.sorter.sort(view, starts, starts.subarray(1), size) : null;
     this.key.use(table.keys);
-    this.position = 0;
+    this.done = 0;
     yield this;
   }
 

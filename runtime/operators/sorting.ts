@@ -110,7 +110,7 @@ export class Sorted {
   private readonly records = new Records();
   private readonly sorter = new KeySorter();
   private order: Int32Array = new Int32Array(0);
-  private position = 0;
+  private index = 0;
 
   constructor(
     private rowsRead: number,
@@ -118,13 +118,13 @@ export class Sorted {
   ) {}
 
   next(): boolean {
-    const { position, records } = this;
-    if (position === records.count || this.rowsRead >= this.limit) return false;
-    this.row.at = rowStart(records.words, this.order[position]);
-    this.newKey = this.sorter.repeats[position] === 0;
+    const { index, records } = this;
+    if (index === records.count || this.rowsRead >= this.limit) return false;
+    this.row.at = rowStart(records.words, this.order[index]);
+    this.newKey = this.sorter.repeats[index] === 0;
     this.rowsRead++;
     if (this.newKey) this.rank = this.rowsRead;
-    this.position = position + 1;
+    this.index = index + 1;
     return true;
   }
 
@@ -137,7 +137,7 @@ export class Sorted {
           this.order = this.sorter.sortRecords(this.records.consume(part, task.pages));
           if (i > 0) this.sorter.repeats[0] = 1;
           this.row.use(this.records);
-          this.position = 0;
+          this.index = 0;
           yield this;
         }
       }

@@ -4,6 +4,7 @@ import { readPositionalColumns } from "./positional-columns.js";
 import { prune } from "./prune.js";
 import { pushFilters } from "./push-filters.js";
 import { lookUpInText } from "./text-lookups.js";
+import { makeOnlyUsedParts } from "./text-parts.js";
 import { keepTopRows } from "./top-rows.js";
 import { dropUnseenOrder } from "./unordered-groups.js";
 
@@ -17,5 +18,5 @@ export function optimize(outputs: readonly Output[]): Output[] {
     lookUpInText,
     dropUnseenOrder,
   ];
-  return prune(rules.reduce((plan, rule) => rule(plan), outputs)).outputs;
+  return makeOnlyUsedParts(prune(rules.reduce((plan, rule) => rule(plan), outputs)).outputs);
 }

@@ -99,7 +99,7 @@ test.each([
   ["\\p{Nope}", 'names the unknown class "Nope"'],
 ])("refuses %s", (source, reason) => {
   expect(() => compiled(source)).toThrow(reason);
-  expect(split(text("a"), patternOrProblem(text(source)))).toBeNull();
+  expect(split(text("a"), patternOrProblem(text(source)), 0)).toBeNull();
 });
 
 test.each(["\\p{InOgham}", "(?c)a", `${"(".repeat(300)}${")".repeat(300)}`])(

@@ -31,9 +31,9 @@ function matchesWhole({ options }: CallSite, byDefault: boolean) {
 }
 
 function splitting(returns: t.PigType, finish = (parts: Expression) => parts): Overload[] {
-  const build = ({ arguments: [text, separator, ...limit] }: CallSite) => {
+  const build = ({ arguments: [text, separator, limit = constant(0, t.int)] }: CallSite) => {
     const pattern = prepared("patternOrProblem", separator ?? constant("\\s", t.chararray));
-    return finish(call("split", [text, pattern, ...limit], t.looseTuple, MAY_FAIL));
+    return finish(call("split", [text, pattern, limit], t.looseTuple, MAY_FAIL));
   };
   const all = [t.chararray, t.chararray, t.int];
   return all.map((_, i) => ({ parameters: all.slice(0, i + 1), returns, build }));

@@ -5,7 +5,7 @@ import { codePointAt, previousCharacter } from "../text/code-points.js";
 import { occursAt } from "../text/search.js";
 import { folded } from "./characters.js";
 import { Action, END, Program, type Step } from "./program.js";
-import type { Syntax } from "./syntax.js";
+import { type Syntax, withoutPreferences } from "./syntax.js";
 
 const NONE = -1;
 
@@ -21,10 +21,11 @@ export class Pattern {
    */
   private readonly trail: number[] = [];
   private searchStart = 0;
+  private simpler: Pattern | undefined;
   private rounds = 0;
   private placesTried: Set<number> | undefined;
 
-  constructor(syntax: Syntax) {
+  constructor(private readonly syntax: Syntax) {
     this.groupCount = syntax.groupCount;
     this.groupNames = syntax.groupNames;
     this.program = new Program(syntax);
@@ -41,12 +42,18 @@ export class Pattern {
   }
 
   group(text: Text, group: number): Text | null {
-    return this.start(group) < 0 ? null : text.slice(this.start(group), this.end(group));
+    if (group > this.groupCount || this.start(group) < 0) return null;
+    return text.slice(this.start(group), this.end(group));
   }
 
   matchesWhole(text: Text): boolean {
     this.reset(text.start);
     return this.matchesAt(text, text.start, text.end);
+  }
+
+  /** The same, but faster, as it doesn't say what the groups matched. */
+  accepts(text: Text): boolean {
+    return (this.simpler ??= new Pattern(withoutPreferences(this.syntax))).matchesWhole(text);
   }
 
   findFirst(text: Text): boolean {

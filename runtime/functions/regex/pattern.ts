@@ -29,5 +29,5 @@ export function pattern(source: Text): Pattern {
 }
 
 export function matches(text: Text, pattern: Pattern): boolean {
-  return pattern.matchesWhole(text);
+  return pattern.accepts(text);
 }

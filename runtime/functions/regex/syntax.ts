@@ -41,6 +41,25 @@ export function parsePattern(source: string): Syntax {
   return { root, groupCount, groupNames, hasReferences };
 }
 
+/**
+ * A pattern that matches the same whole texts, though not in the same way. Its outer groups are
+ * gone, and `.*a` looks for the first `a` instead of going to the end and back for the last.
+ */
+export function withoutPreferences(syntax: Syntax): Syntax {
+  const partsOf = (node: Node): readonly Node[] =>
+    node.kind === "sequence"
+      ? node.parts.flatMap(partsOf)
+      : node.kind === "group"
+        ? partsOf(node.body)
+        : [node];
+  const parts = partsOf(syntax.root).map((part, i, all): Node => {
+    const isGreedy = part.kind === "repeat" && part.mode === "greedy" && part.max === UNBOUNDED;
+    const takesProse = isGreedy && part.body.kind === "set" && part.body.set(0x20);
+    return takesProse && i + 1 < all.length ? { ...part, mode: "lazy" } : part;
+  });
+  return syntax.hasReferences ? syntax : { ...syntax, root: { kind: "sequence", parts } };
+}
+
 class PatternParser extends PatternReader {
   groupCount = 0;
   hasReferences = false;

@@ -62,3 +62,4 @@ export { print, set } from "./execute/steps.js";
 export { fileCommand } from "./commands/file-command.js";
 export { shell } from "./commands/shell.js";
 export { link } from "./files/drivers.js";
+export { codecs, remoteFiles } from "./files/optional.js";

@@ -3,6 +3,9 @@ import type { Awaitable } from "../execute/contracts.js";
 /** What the script has SET. */
 export type Settings = ReadonlyMap<string, string>;
 
+/** The file that a folder holds while it is being filled by copying. */
+export const PUBLISHING_MARK = "_PUBLISHING";
+
 export interface FileEntry {
   /** Absolute, and with its scheme unless it is local. */
   readonly path: string;
@@ -14,6 +17,8 @@ export interface FileEntry {
   readonly modified: number;
   /** The permission bits, where there are any. */
   readonly mode?: number;
+  /** Changes with the content, where a server can check that. */
+  readonly version?: string;
 }
 
 export interface ByteInput {
@@ -47,6 +52,10 @@ export interface FileSystem {
   rename(from: string, to: string): Awaitable<void>;
   /** Removes a file or a whole folder, if it is there. */
   remove(path: string): Awaitable<void>;
+  /** Stands in for `rename` where that isn't one step, and where folders needn't be made. */
+  publishByCopying?(content: string, target: string, replace: boolean): Promise<void>;
+  /** Brings a `publishByCopying` that broke off to an end. */
+  settlePublishing?(content: string): Promise<void>;
   setMode?(path: string, mode: number): Awaitable<void>;
   /** The path without symbolic links. */
   realPath?(path: string): string;

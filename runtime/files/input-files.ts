@@ -1,6 +1,7 @@
+import { fail } from "../errors.js";
 import type { RunOptions } from "../execute/options.js";
 import { readRange } from "./bytes.js";
-import { byName, type FileEntry } from "./file-system.js";
+import { byName, type FileEntry, PUBLISHING_MARK } from "./file-system.js";
 import { findMatches, isGlob, splitList } from "./glob.js";
 import { Locations } from "./locations.js";
 import { failAsMissing } from "./missing.js";
@@ -16,13 +17,19 @@ export interface InputFiles {
   readRange(file: FileEntry, start: number, end: number): Promise<Buffer>;
 }
 
-export function isHidden({ name }: FileEntry): boolean {
+function isHidden({ name }: FileEntry): boolean {
   return name.startsWith("_") || name.startsWith(".");
 }
 
 async function filesIn(entry: FileEntry, locations: Locations): Promise<FileEntry[]> {
   if (entry.kind !== "folder") return [entry];
   const children = await locations.filesAt(entry.path).list(entry.path);
+  if (children.some(({ name }) => name === PUBLISHING_MARK)) {
+    fail(
+      "incomplete-input",
+      `${entry.path} is incomplete: a run is writing it, or was killed doing so`,
+    );
+  }
   const files = [];
   for (const child of children.sort(byName)) {
     if (!isHidden(child)) files.push(await filesIn(child, locations));

@@ -3,6 +3,17 @@ import { fileSystemOf } from "./drivers.js";
 import type { FileEntry, FileSystem, Settings } from "./file-system.js";
 import { childOf, localPaths, serverOf } from "./paths.js";
 
+/** Old scripts put S3's keys in the URL, from where they would reach every message about it. */
+export function refuseCredentials(path: string): void {
+  if (/\bs3[an]?:\/\/[^/]*[:@]/.test(path)) {
+    fail(
+      "credentials-in-path",
+      "an S3 path has credentials in it",
+      "write s3://BUCKET/PATH, and set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY",
+    );
+  }
+}
+
 /** Turns the paths that a script writes into resolved ones, and finds their file systems. */
 export class Locations {
   readonly startFolder: string;
@@ -35,7 +46,8 @@ export class Locations {
   }
 
   resolve(written: string): string {
-    const path = this.inFull(written);
+    const path = this.inFull(written).replace(/^hdfs:\/(?!\/)/, "hdfs:///");
+    refuseCredentials(path);
     const mount = this.mounts.find(([prefix]) => `${path}/`.startsWith(`${prefix}/`));
     if (mount) {
       const [prefix, folder] = mount;

@@ -9,15 +9,25 @@ const LONGEST_RUN_MS = 7 * 24 * 3600 * 1000;
 
 const thisMachine = () => process.getBuiltinModule("node:os").hostname().replace(/\W/g, "_");
 
-function isAbandoned({ name, modified }: FileEntry): boolean {
-  const [, machine, pid] = /^\.pigc-(\w*)-(\d+)-[a-z\d]{8}$/.exec(name) ?? [];
+function isAbandoned({ name }: FileEntry): boolean {
+  const [, machine, pid, started] = /^\.pigc-(\w*)-(\d+)-(\d{13})-\w+$/.exec(name) ?? [];
   if (!pid) return false;
   try {
     if (machine === thisMachine()) process.kill(Number(pid), 0);
   } catch (error) {
     if (systemCode(error) === "ESRCH") return true;
   }
-  return modified > 0 && Date.now() - modified > LONGEST_RUN_MS;
+  return Date.now() - Number(started) > LONGEST_RUN_MS;
+}
+
+async function nearestFolder(target: string, files: FileSystem): Promise<string> {
+  for (let parent = parentOf(target); ; parent = parentOf(parent)) {
+    const existing = await files.stat(parent);
+    if (existing?.kind === "folder") return parent;
+    if (existing || parent === parentOf(parent)) {
+      fail("file-error", `can't write ${target}, because ${parent} isn't a folder`);
+    }
+  }
 }
 
 /**
@@ -39,19 +49,12 @@ export class Staging {
 
   /** Also clears up after runs that were killed. The target's parents aren't made until the end. */
   static async near(target: string, files: FileSystem): Promise<Staging> {
-    let parent = parentOf(target);
-    let existing;
-    while (!(existing = await files.stat(parent)) && parent !== parentOf(parent)) {
-      parent = parentOf(parent);
-    }
-    if (existing?.kind !== "folder") {
-      fail("file-error", `can't write ${target}, because ${parent} isn't a folder`);
-    }
+    const parent = files.publishByCopying ? parentOf(target) : await nearestFolder(target, files);
     const abandoned = (await files.list(parent, STAGING_PREFIX)).filter(isAbandoned);
     // One may be another user's, or another run may be clearing it too.
     await Promise.allSettled(abandoned.map(({ path }) => new Staging(files, path).discard()));
-    const unique = Math.random().toString(36).slice(2, 10).padEnd(8, "0");
-    const name = `${STAGING_PREFIX}${thisMachine()}-${process.pid}-${unique}`;
+    const unique = Math.random().toString(36).slice(2, 8);
+    const name = `${STAGING_PREFIX}${thisMachine()}-${process.pid}-${Date.now()}-${unique}`;
     const staging = new Staging(files, childOf(parent, name));
     await files.makeFolder(staging.replaced);
     return staging;
@@ -66,6 +69,7 @@ export class Staging {
         `something removed ${this.folder} while ${target} was being written in it`,
       );
     }
+    if (files.publishByCopying) return files.publishByCopying(this.content, target, replace);
     await files.makeFolder(parentOf(target));
     if (replace && (await files.stat(target))) {
       await files.rename(target, childOf(this.replaced, nameOf(target)));
@@ -76,6 +80,7 @@ export class Staging {
   /** Puts back old content that was moved aside for new content that never took its place. */
   async discard(): Promise<void> {
     const { files } = this;
+    await files.settlePublishing?.(this.content);
     if ((await files.stat(this.content)) && (await files.stat(this.replaced))) {
       for (const old of await files.list(this.replaced)) {
         const target = childOf(parentOf(this.folder), old.name);

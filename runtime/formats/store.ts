@@ -43,7 +43,7 @@ async function createIn(folder: string, file: Required<PartFile>, { settings }: 
 export function store({ alias, path, using, schema: given, statement }: StoreOptions): Port<Sink> {
   const schema = given ?? null;
   const codecFor = ({ settings }: Task | Run) =>
-    using.binary ? null : codecOfOutput(path.replace(/\/+$/, ""), settings);
+    using.binary ? null : codecOfOutput(path, settings);
   const openStorer = (writing: Omit<Writing, "schema" | "statement">) =>
     onBehalfOf(statement, () => using.open({ ...writing, schema, statement }));
 
@@ -56,7 +56,7 @@ export function store({ alias, path, using, schema: given, statement }: StoreOpt
     return openStorer({
       task,
       part,
-      partPath: `${path.replace(/\/+$/, "")}/${name}`,
+      partPath: `${path}/${name}`,
       continues: false,
       create,
     });

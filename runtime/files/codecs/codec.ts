@@ -1,4 +1,5 @@
 import { fail, messageOf, PigError, systemCode } from "../../errors.js";
+import type { Awaitable } from "../../execute/contracts.js";
 import type { Chunks } from "../bytes.js";
 import { linked } from "../drivers.js";
 import type { ByteOutput, FileEntry, Settings } from "../file-system.js";
@@ -7,32 +8,42 @@ import { gzip } from "./gzip.js";
 export interface Codec {
   /** Throws if the bytes are damaged or stop short. */
   decompress(stored: Chunks, file: FileEntry): Chunks;
-  /** Makes a whole stream of one block. In each format, streams one after another are one file. */
-  compress?(block: Buffer): Uint8Array;
+  /** Gives what makes a whole stream of a block. Streams one after another are one valid file. */
+  compressor(): Awaitable<(block: Buffer) => Uint8Array>;
 }
 
 /** A codec is known by its files' extension. */
-export type CodecName = "gz" | "bz2" | "zst" | "snappy" | "deflate";
+export type CodecName = "gz" | "bz2" | "zst" | "snappy";
 
 /** The most that bzip2 sorts at once. The other codecs look back less far than this. */
 const BLOCK_BYTES = 880_000;
 
+const BY_EXTENSION: Partial<Record<string, CodecName>> = {
+  ".gz": "gz",
+  ".deflate": "gz",
+  ".bz2": "bz2",
+  ".bz": "bz2",
+  ".zst": "zst",
+  ".snappy": "snappy",
+};
+
 export function codecOfName(path: string): CodecName | null {
-  const [, extension] = /\.(gz|bz2?|zst|snappy|deflate)$/.exec(path) ?? [];
-  return extension === "bz" ? "bz2" : ((extension as CodecName | undefined) ?? null);
+  return BY_EXTENSION[/\.\w+$/.exec(path)?.[0] ?? ""] ?? null;
 }
 
 /** The codec that a STORE uses: that of Pig's properties, else that of the folder's name. */
 export function codecOfOutput(path: string, settings: Settings): CodecName | null {
-  if (settings.get("output.compression.enabled") !== "true") return codecOfName(path);
+  if (settings.get("output.compression.enabled") !== "true") {
+    return /\.(gz|bz2?|zst)\/*$/.test(path) ? codecOfName(path.replace(/\/+$/, "")) : null;
+  }
   const className = settings.get("output.compression.codec") ?? "";
-  const byClass = { Gzip: "gz", BZip2: "bz2", ZStandard: "zst" } as const;
+  const byClass = { Gzip: "gz", BZip2: "bz2", ZStandard: "zst", Snappy: "snappy" } as const;
   const known = Object.entries(byClass).find(([name]) => className.endsWith(`${name}Codec`));
   if (known) return known[1];
   return fail(
     "unknown-codec",
     `output.compression.codec is '${className}', which pigc can't write`,
-    "use GzipCodec, BZip2Codec or ZStandardCodec of org.apache.hadoop.io.compress",
+    "use GzipCodec, BZip2Codec, ZStandardCodec or SnappyCodec",
   );
 }
 
@@ -51,15 +62,13 @@ export async function* decompressed(name: CodecName, file: FileEntry, stored: Ch
     yield* (await loadCodec(name, file.path)).decompress(stored, file);
   } catch (error) {
     if (error instanceof PigError || systemCode(error)) throw error;
-    fail("corrupt-input", `${file.path} isn't a whole .${name} file: ${messageOf(error)}`);
+    fail("corrupt-input", `${file.path} can't be decompressed: ${messageOf(error)}`);
   }
 }
 
 /** Gives what turns an output into a compressed one. */
 export async function compressor(name: CodecName, path: string) {
-  const codec = await loadCodec(name, path);
-  const compress = codec.compress?.bind(codec);
-  if (!compress) fail("unknown-codec", `pigc reads .${name} files, but can't write ${path}`);
+  const compress = await (await loadCodec(name, path)).compressor();
   return (output: ByteOutput): ByteOutput => {
     let pending: Buffer[] = [];
     let size = 0;

@@ -1,5 +1,5 @@
-import type { Transform } from "node:stream";
-import { type Chunks, joined } from "../bytes.js";
+import type { Unzip } from "node:zlib";
+import { joined } from "../bytes.js";
 import type { Codec } from "./codec.js";
 
 const zlib = () => process.getBuiltinModule("node:zlib");
@@ -7,18 +7,24 @@ const zlib = () => process.getBuiltinModule("node:zlib");
 /** Below this, setting up a stream costs more than inflating does. */
 const SMALL_FILE = 64 * 1024;
 
-/** Inflates on the thread pool, a few chunks ahead of the rows being processed. */
-export function inflated(stored: Chunks, create: (options: object) => Transform): Chunks {
-  const { pipeline } = process.getBuiltinModule("node:stream");
-  const inflater = create({ chunkSize: 2 ** 20, highWaterMark: 2 ** 22 });
-  // A failure on either side comes out of the loop that reads the result.
-  return pipeline(stored, inflater, () => undefined);
-}
-
+/** Also reads zlib's own framing, which Hadoop's `.deflate` files have. */
 export const gzip: Codec = {
   async *decompress(stored, { kind, size }) {
-    if (kind === "file" && size < SMALL_FILE) yield zlib().gunzipSync(await joined(stored));
-    else yield* inflated(stored, zlib().createGunzip);
+    let engine: Unzip;
+    if (kind === "file" && size < SMALL_FILE) {
+      const result: unknown = zlib().unzipSync(await joined(stored), { info: true });
+      const whole = result as { buffer: Buffer; engine: Unzip };
+      engine = whole.engine;
+      yield whole.buffer;
+    } else {
+      // The thread pool inflates a few chunks ahead of the rows being processed.
+      const options = { chunkSize: 2 ** 20, highWaterMark: 2 ** 22 };
+      engine = zlib().createUnzip(options);
+      // A failure on either side comes out of the loop that reads the result.
+      yield* process.getBuiltinModule("node:stream").pipeline(stored, engine, () => undefined);
+    }
+    // zlib stops without a word at a zero where another stream should start.
+    if (engine.bytesWritten < size) throw new Error("there is other data after its end");
   },
-  compress: (block) => zlib().gzipSync(block, { level: 4 }),
+  compressor: () => (block) => zlib().gzipSync(block, { level: 4 }),
 };

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+// Each file starts servers of its own, so they take turns.
+export default defineConfig({
+  test: {
+    include: ["test/services/**/*.test.js"],
+    fileParallelism: false,
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+  },
+});

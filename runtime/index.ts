@@ -62,4 +62,5 @@ export { print, set } from "./execute/steps.js";
 export { fileCommand } from "./commands/file-command.js";
 export { shell } from "./commands/shell.js";
 export { link } from "./files/drivers.js";
+export { refuseCredentials } from "./files/locations.js";
 export { codecs, remoteFiles } from "./files/optional.js";

@@ -36,10 +36,13 @@ export interface AnalyzeOptions {
   /** Where the paths of data start, for the schemas that are stored beside it. */
   readonly cwd?: string;
   readonly mounts?: Readonly<Record<string, string>>;
+  readonly settings?: Readonly<Record<string, string>>;
   /** By the alias of a LOAD, the schema that its data will hold, for data that isn't there yet. */
   readonly schemas?: Readonly<Record<string, string>>;
   /** Makes the module convert every declared column, so that a strict run finds all bad values. */
   readonly strict?: boolean;
+  /** Whether the module is run at once and never written, so that it may hold the script's secrets. */
+  readonly resolveParams?: boolean;
 }
 
 /** What is known at one point of a script. */
@@ -66,7 +69,8 @@ export class Analysis {
     readonly diagnostics: Diagnostics,
   ) {
     this.aliases = new Aliases(diagnostics);
-    this.storedData = new StoredData(options.cwd ?? ".", options.mounts ?? {}, open);
+    const settings = new Map(Object.entries(options.settings ?? {}));
+    this.storedData = new StoredData(options.cwd ?? ".", options.mounts ?? {}, settings, open);
     this.unusedSchemas = new Set(Object.keys(options.schemas ?? {}));
   }
 

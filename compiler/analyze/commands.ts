@@ -1,4 +1,5 @@
 // The statements that are lines for Grunt, the file system or the shell.
+import { SECRET_PROPERTY } from "../diagnostics/credentials.js";
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Callee, Template } from "../plan/expressions.js";
 import type { CommandArgument } from "../plan/nodes.js";
@@ -47,6 +48,11 @@ export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promi
     case "set": {
       if (words.length < 3) reject("bad-directive", span, "SET key 'value'");
       const value = words.slice(2).flatMap((word, i) => (i > 0 ? [" ", ...word] : word));
+      const key = textOf(words[1]) ?? "";
+      analysis.storedData.noteSetting(key, value);
+      if (SECRET_PROPERTY.test(key) && textOf(value) !== null && !analysis.options.resolveParams) {
+        return analysis.diagnostics.warn("credential-left-out", span, key);
+      }
       return steps.addAhead(step("set", words[1], value));
     }
     case "sh":
@@ -67,6 +73,7 @@ export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promi
     case "sql":
       return reject("unsupported", span, `\`${name}\`, which needs a Hadoop cluster`);
     default: {
+      tryInRuntime("refuseCredentials", [origin.text], span);
       const texts = words.map(textOf);
       if (!texts.includes(null)) tryInRuntime("fileCommand", ["", texts], span);
       analysis.storedData.noteCommand(words);

@@ -7,6 +7,7 @@ import type { Load } from "../plan/nodes.js";
 import * as t from "../plan/types.js";
 import type * as Tree from "../syntax/tree.js";
 import { type Analysis, type Relation, schemaOf } from "./analysis.js";
+import { tryInRuntime } from "./constants.js";
 import { allFields, rowOf } from "./fields.js";
 import { FormatCall } from "./format-call.js";
 import { declared } from "./generate.js";
@@ -74,6 +75,7 @@ function loadSite(
 
 export async function load({ path, using, as }: Tree.Load, analysis: Analysis): Promise<Relation> {
   const { origin } = analysis;
+  tryInRuntime("refuseCredentials", [analysis.origin.text], path.span);
   const call = new FormatCall("loader", using, path.span, analysis);
   const { isText = false, selectsColumns } = call.role;
   const written = as?.fields.length ? as.fields : null;
@@ -106,6 +108,7 @@ export async function store(
   { node, row }: Relation,
   analysis: Analysis,
 ): Promise<void> {
+  tryInRuntime("refuseCredentials", [analysis.origin.text], path.span);
   const call = new FormatCall("storer", using, path.span, analysis);
   const { format, ...left } = await call.resolve(() =>
     call.role.resolve?.(call.site(schemaOf({ row }))),

@@ -35,14 +35,17 @@ export class StoredData {
   private readonly changes: Change[] = [];
   private readonly locations: Locations;
   /** For resolved paths, to which no mount applies. */
-  private readonly disk = new Locations(".", {}, new Map());
+  private readonly disk: Locations;
 
   constructor(
     cwd: string,
     mounts: Readonly<Record<string, string>>,
+    /** They say where servers are. */
+    private readonly settings: Map<string, string>,
     private readonly open: OpenParameters,
   ) {
-    this.locations = new Locations(cwd, mounts, this.disk.settings);
+    this.locations = new Locations(cwd, mounts, settings);
+    this.disk = new Locations(".", {}, settings);
   }
 
   /** A path with each open parameter's default, as the likeliest place of the data. */
@@ -66,6 +69,10 @@ export class StoredData {
       if (error instanceof PigError) return [];
       throw error;
     }
+  }
+
+  noteSetting(key: string, value: Template): void {
+    this.settings.set(key, this.spell(value));
   }
 
   noteStore(target: Template, left: FormatUse): void {

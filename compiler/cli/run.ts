@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { fail } from "../../runtime/errors.js";
 import { type RunFlags, runInterruptibly, runOptionsFrom } from "../../runtime/execute/main.js";
+import { link } from "../../runtime/files/drivers.js";
+import { remoteFiles } from "../../runtime/files/optional.js";
 import { compile, plan, type PlanOptions } from "../compile.js";
 import { importModule, inMemory } from "../emit/import-module.js";
 import {
@@ -43,8 +45,15 @@ async function run(path: string | undefined, flags: Flags): Promise<void> {
   const script = path ?? "command-line.pig";
   const property = [...(flags.propertyFile ?? []).flatMap(propertiesIn), ...(flags.property ?? [])];
   const runOptions = runOptionsFrom({ ...flags, property });
-  const options = { ...planOptionsFrom(script, flags), source: flags.execute, resolveParams: true };
+  const options = {
+    ...planOptionsFrom(script, flags),
+    source: flags.execute,
+    settings: runOptions.settings,
+    resolveParams: true,
+  };
   if (flags.dryRun) return dryRun(script, options);
+  // Only a script that is about to run has the compiler ask servers for stored schemas.
+  link(remoteFiles);
   const { code, diagnostics } = await compile(script, {
     ...options,
     ...inMemory(new URL("runtime.js", import.meta.url).href),

@@ -1,3 +1,4 @@
+import { withoutCredentials } from "./credentials.js";
 import { type Code, type Message, MESSAGES } from "./messages.js";
 import { lineAndColumn, lineText, type Span } from "./span.js";
 
@@ -22,7 +23,7 @@ export interface Diagnostic extends Message {
 
 function placeOf({ file, start, end }: Span): Place {
   const { line, column } = lineAndColumn(file, start);
-  const sourceLine = lineText(file, line);
+  const sourceLine = withoutCredentials(lineText(file, line));
   const length = Math.max(1, Math.min(end - start, sourceLine.length - column + 1));
   return { file: file.path, line, column, length, sourceLine };
 }

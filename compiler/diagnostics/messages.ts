@@ -167,6 +167,10 @@ export const MESSAGES = {
   "unused-schema": (alias: string) => ({
     message: `--schema names \`${alias}\`, which isn't a LOAD that takes its schema from the data`,
   }),
+  "credential-left-out": (key: string) => ({
+    message: `the value of ${key} is secret, so this SET is left out of the module`,
+    hint: "give it to the run in AWS's environment variables, as a setting or as a parameter",
+  }),
   "bad-argument": (message: string, hint?: string) => ({ message, hint }),
   "type-mismatch": (what: string, left: string, right: string, hint?: string) => ({
     message: `${what} can't take ${left} and ${right}`,

@@ -3,7 +3,13 @@ import type { Job } from "../../runtime/index.js";
 
 /** A module for `importModule` is compiled with these. It can import only by absolute URL. */
 export function inMemory(runtime: string) {
-  return { language: "javascript", format: false, runtime, workerUrl: "import.meta.url" } as const;
+  return {
+    language: "javascript",
+    format: false,
+    runtime,
+    linkAll: true,
+    workerUrl: "import.meta.url",
+  } as const;
 }
 
 export async function importModule(code: string): Promise<Job> {

@@ -5,6 +5,7 @@ import type { Template } from "../plan/expressions.js";
 import type { CommandArgument, Output, Step } from "../plan/nodes.js";
 import type { OpenParameter } from "../preprocess/parameters.js";
 import { planStages } from "../stages/index.js";
+import { Drivers } from "./drivers.js";
 import { calleeCode, ModuleScope, placeCode, plainType, templateCode } from "./module-scope.js";
 import { OperatorScope } from "./operator-scope.js";
 import { capitalized, comment, propertyKey, stringLiteral } from "./spelling.js";
@@ -17,6 +18,8 @@ export interface EmitOptions {
   readonly runtime?: string;
   /** Code for a URL that workers may load without a check, because no application is mixed into it. */
   readonly workerUrl?: string;
+  /** Links every file system and codec, and not only those that the script's paths suggest. */
+  readonly linkAll?: boolean;
 }
 
 export interface Program {
@@ -37,6 +40,7 @@ function stepCode(step: Step, module: ModuleScope, operators: OperatorScope): st
     operators.startBatch();
     return `pig.batch(${graph.sources.map((source) => emitStage(source, graph, module, operators)).join(", ")})`;
   }
+  if (step.kind === "command") operators.drivers.noteCommand(step);
   const code =
     step.kind === "print"
       ? `pig.print(${stringLiteral(step.line)})`
@@ -86,7 +90,7 @@ function parameterCode({ name, type, fallback }: OpenParameter): string {
 /** The module's code, not yet laid out. */
 export function emitModule({ name, steps, parameters }: Program, options: EmitOptions): string {
   const module = new ModuleScope(options.language !== "javascript");
-  const operators = new OperatorScope(module);
+  const operators = new OperatorScope(module, new Drivers(options.linkAll));
   const exported = [
     paramsInterface(parameters),
     ...rowTypes(
@@ -101,6 +105,7 @@ export function emitModule({ name, steps, parameters }: Program, options: EmitOp
   const sections = [
     `${comment(` from ${name}. Do not edit.`).join(" ").replace("// ", HEADER)}\nimport * as pig from ${stringLiteral(options.runtime ?? "pigc/runtime")};`,
     ...(module.typed ? [...exported, module.types.join("\n")] : []),
+    operators.drivers.code(),
     module.constants.join("\n"),
     ...module.functions,
     `function script(${isOpen ? `params${module.typeOnly(": pig.Params")}` : ""})${module.typeOnly(": pig.Step[]")} {

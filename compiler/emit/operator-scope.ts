@@ -14,6 +14,7 @@ import type {
   Shuffle,
 } from "../plan/nodes.js";
 import type { Schema, TupleType } from "../plan/types.js";
+import type { Drivers } from "./drivers.js";
 import { readCode } from "./encoding.js";
 import { calleeCode, type ModuleScope, placeCode, templateCode } from "./module-scope.js";
 import { capitalized, Names, stringLiteral } from "./spelling.js";
@@ -37,7 +38,10 @@ export class OperatorScope {
   private readonly declared = new Map<PlanNode, string>();
   private readonly accumulators = new Map<Aggregation, Accumulators>();
 
-  constructor(private readonly module: ModuleScope) {
+  constructor(
+    private readonly module: ModuleScope,
+    readonly drivers: Drivers,
+  ) {
     this.names = new Names(module.names);
   }
 
@@ -84,6 +88,7 @@ export class OperatorScope {
 
   private storageOptions(node: Load | (Output & { kind: "store" }), schema: Schema | null): string {
     const { origin, path, format } = node;
+    this.drivers.notePath(path, node.kind);
     const columns = node.kind === "load" && node.selectsColumns ? node.columns : null;
     const options = [
       `alias: ${stringLiteral(origin.alias)}`,

@@ -4,7 +4,13 @@ import { Locations } from "../files/locations.js";
 import { PageStore } from "../operators/page-store.js";
 import { type Warning, Warnings } from "../warnings.js";
 import type { Engine, Port, Step, Task } from "./contracts.js";
-import { memoryBudget, type OutputReport, type Report, type RunOptions } from "./options.js";
+import {
+  memoryBudget,
+  type OutputReport,
+  type Printer,
+  type Report,
+  type RunOptions,
+} from "./options.js";
 import { threadCount } from "./options.js";
 import type { Stage } from "./stage.js";
 
@@ -87,11 +93,14 @@ export class Run {
   }
 
   /** Resolves when the bytes have been written, so that they can be reused. */
-  print(bytes: Uint8Array, printer = this.options.stdout ?? process.stdout): Promise<void> {
+  print(bytes: Uint8Array, other?: Printer): Promise<void> {
+    const printer = other ?? this.options.stdout ?? process.stdout;
     return new Promise((resolve, reject) => {
       printer.write(bytes, (error) => {
         if (!error) return resolve();
-        const closed = (error as NodeJS.ErrnoException).code === "EPIPE";
+        // A stream also emits the error, which would end the process.
+        if (printer === process.stdout) process.stdout.once("error", () => undefined);
+        const closed = !other && (error as NodeJS.ErrnoException).code === "EPIPE";
         const code = closed ? "output-closed" : "file-error";
         reject(new PigError({ code, message: `can't print: ${error.message}` }, { cause: error }));
       });

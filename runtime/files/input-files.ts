@@ -1,9 +1,8 @@
 import { fail } from "../errors.js";
-import type { RunOptions } from "../execute/options.js";
 import { readRange } from "./bytes.js";
 import { byName, type FileEntry, PUBLISHING_MARK } from "./file-system.js";
 import { findMatches, isGlob, splitList } from "./glob.js";
-import { Locations } from "./locations.js";
+import type { Locations } from "./locations.js";
 import { failAsMissing } from "./missing.js";
 import { childOf, parentOf } from "./paths.js";
 
@@ -71,12 +70,4 @@ export async function findInputFiles(location: string, locations: Locations): Pr
       return null;
     },
   };
-}
-
-/** Looks at an input outside a run, as the compiler does. A missing one is a `PigError`. */
-export function inspectInput(
-  location: string,
-  { cwd = ".", mounts = {}, settings = {} }: Pick<RunOptions, "cwd" | "mounts" | "settings">,
-): Promise<InputFiles> {
-  return findInputFiles(location, new Locations(cwd, mounts, new Map(Object.entries(settings))));
 }

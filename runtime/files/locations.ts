@@ -5,7 +5,7 @@ import { childOf, localPaths, serverOf } from "./paths.js";
 
 /** Old scripts put S3's keys in the URL, from where they would reach every message about it. */
 export function refuseCredentials(path: string): void {
-  if (/\bs3[an]?:\/\/[^/]*[:@]/.test(path)) {
+  if (/\bs3[an]?:\/\/[^/\s]*[:@]/.test(path)) {
     fail(
       "credentials-in-path",
       "an S3 path has credentials in it",

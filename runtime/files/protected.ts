@@ -1,6 +1,6 @@
 import { fail } from "../errors.js";
 import type { Locations } from "./locations.js";
-import { isWithin, parentOf } from "./paths.js";
+import { isWithin, parentOf, serverOf } from "./paths.js";
 
 /**
  * Refuses to remove a root, the home folder, the working folder or a parent of these, or everything
@@ -13,9 +13,10 @@ export function refuseIfProtected(written: string, locations: Locations): void {
   const real = (path: string) => files.realPath?.(path) ?? path;
   const holds = (other?: string) => other !== undefined && isWithin(real(other), real(path));
   // A root is one in the script's terms too, where a mount may stand for it.
-  const isRoot = /^(\w+:(\/\/[^/]*)?|\/)(\/|\.\.?(?=\/|$))*$/.test(locations.inFull(folder));
+  const root = `${serverOf(locations.inFull(folder)) ?? ""}/`;
+  const isRoot = path === locations.resolve(root) || parentOf(real(path)) === real(path);
   const what =
-    ((isRoot || parentOf(real(path)) === real(path)) && "a root folder") ||
+    (isRoot && "a root folder") ||
     ([locations.resolve(""), locations.startFolder].some(holds) && "the working folder") ||
     (holds(files.homeFolder?.()) && "the home folder");
   if (what) {

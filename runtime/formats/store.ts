@@ -1,4 +1,4 @@
-import { fail, onBehalfOf } from "../errors.js";
+import { fail, locate, onBehalfOf } from "../errors.js";
 import type { Port, Task } from "../execute/contracts.js";
 import type { Run } from "../execute/run.js";
 import { type CodecName, codecOfOutput, compressor } from "../files/codecs/codec.js";
@@ -49,9 +49,20 @@ export function store({ alias, path, using, schema: given, statement }: StoreOpt
 
   function openFiles(folder: string, part: number, task: Task) {
     const name = `part-m-${String(part).padStart(5, "0")}`;
-    const create = (file: PartFile = {}) => {
+    const create = async (file: PartFile = {}): Promise<ByteOutput> => {
       const { subfolder = "", extension = "", codec = codecFor(task) } = file;
-      return createIn(folder, { subfolder, name: file.name ?? name, extension, codec }, task);
+      const place = { subfolder, name: file.name ?? name, extension, codec };
+      const output = await createIn(folder, place, task);
+      return {
+        ...output,
+        write(bytes) {
+          try {
+            output.write(bytes);
+          } catch (error) {
+            throw locate(error, statement);
+          }
+        },
+      };
     };
     return openStorer({
       task,

@@ -43,7 +43,7 @@ class Service {
   }
 
   async waitUntil(works) {
-    for (const deadline = Date.now() + 90_000; ; await sleep(250)) {
+    for (const deadline = Date.now() + 150_000; ; await sleep(250)) {
       const failure = await works().then(
         () => null,
         (error) => error,
@@ -69,7 +69,9 @@ export async function startS3() {
   const parts = ["s3", "master", "volume", "filer"];
   const ports = await freePorts(2 * parts.length);
   const [accessKey, secretKey] = ["test-access-key", "test-secret-key"];
-  const identities = [{ name: "test", credentials: [{ accessKey, secretKey }], actions: ["Admin"] }];
+  const identities = [
+    { name: "test", credentials: [{ accessKey, secretKey }], actions: ["Admin"] },
+  ];
   fs.writeFileSync(path.join(service.folder, "s3.json"), JSON.stringify({ identities }));
   service.start(installed("servers/bin/weed"), [
     ...["server", "-s3", "-s3.config=s3.json", "-s3.port.iceberg=0", "-dir=.", "-ip=127.0.0.1"],
@@ -89,6 +91,7 @@ export async function startS3() {
   await service.waitUntil(() => put("ready", "yes"));
   return {
     root: `s3://${Bucket}`,
+    args: [],
     env: {
       AWS_ENDPOINT_URL: endpoint,
       AWS_ACCESS_KEY_ID: accessKey,
@@ -174,8 +177,7 @@ export async function startHdfs() {
   await service.waitUntil(() => put("ready", "yes"));
   return {
     root: `hdfs://${rpc}`,
-    web,
-    env: { HADOOP_CONF_DIR: folder },
+    args: ["-D", `dfs.namenode.http-address=${web}`],
     put,
     get: (file) => call("GET", file, "OPEN"),
     async names(file) {

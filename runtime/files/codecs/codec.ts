@@ -53,7 +53,7 @@ async function loadCodec(name: CodecName, path: string): Promise<Codec> {
   return fail(
     "unknown-codec",
     `${path} needs the .${name} codec, which this module was compiled without`,
-    "end a folder's path with / in the script, so that it isn't taken for a plain file",
+    "in the script, end a folder's path with /, and SET the codec of an output",
   );
 }
 

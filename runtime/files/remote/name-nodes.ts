@@ -36,7 +36,7 @@ export function nameNodesOf(server: string, settings: Settings): string[] {
   const members = get(`dfs.ha.namenodes.${host}`)?.split(",") ?? [];
   const ofMembers = members.flatMap((id) => get(`${HTTP_ADDRESS}.${host}.${id.trim()}`) ?? []);
   // The site files describe one cluster, and a path may name another.
-  const ofSite = site.get(HTTP_ADDRESS)?.replace("0.0.0.0", host);
+  const ofSite = site.get(HTTP_ADDRESS)?.replace("0.0.0.0", defaultHost);
   const siteApplies = ofSite !== undefined && [defaultHost, hostOf(ofSite)].includes(host);
   const single = settings.get(HTTP_ADDRESS) ?? (siteApplies ? ofSite : `${host}:${DEFAULT_PORT}`);
   if (single.startsWith(":")) {

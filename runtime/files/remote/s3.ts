@@ -122,7 +122,9 @@ class S3Files implements FileSystem {
   }
 
   private async put(path: string, text: string): Promise<void> {
-    await this.bucket.at(path, (s3, object) => s3.putObject({ ...object, Body: Buffer.from(text) }));
+    await this.bucket.at(path, (s3, object) =>
+      s3.putObject({ ...object, Body: Buffer.from(text) }),
+    );
   }
 
   /** `_SUCCESS` is copied last. */

@@ -2,7 +2,7 @@
 import type { Text } from "../values/text.js";
 import type { Type, Value } from "../values/value.js";
 import type { Lines } from "./lines.js";
-import type { Kernel } from "./simd.js";
+import type { RowCutter } from "./simd.js";
 
 /** The start and end of a field that is null. */
 export const NO_FIELD = -1;
@@ -50,7 +50,7 @@ export interface Run {
 
 /** Has the kernel cut the lines after the current one, as far as their fields fit after `start`. */
 export function cutRun(
-  cut: Kernel["cutCsv"],
+  cut: RowCutter,
   { scanner, number }: Lines,
   start: number,
   width: number,

@@ -1,6 +1,6 @@
-import { SCAN_KERNEL } from "./scan-kernel.js";
+import { ROWS_KERNEL, SCAN_KERNEL } from "./scan-kernel.js";
 
-type RowCutter = (
+export type RowCutter = (
   marks: number,
   lines: number,
   line: number,
@@ -10,7 +10,13 @@ type RowCutter = (
   extra: number,
 ) => number;
 
-/** What the files in kernel/ export. */
+/** What kernel/rows.ts exports. */
+interface RowsKernel {
+  readonly cutCsv: RowCutter;
+  readonly cutJson: RowCutter;
+}
+
+/** What kernel/scan.ts exports. */
 export interface Kernel {
   readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): void };
   scan(
@@ -21,23 +27,28 @@ export interface Kernel {
     marks: number,
     lines: number,
   ): number;
-  readonly cutCsv: RowCutter;
-  readonly cutJson: RowCutter;
   count(start: number, end: number, delimiter: number): number;
 }
 
 // Node has WebAssembly, but TypeScript declares it only along with the DOM.
 declare const WebAssembly: {
   Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object) => { exports: Kernel };
+  Instance: new (module: object, imports?: object) => { exports: unknown };
 };
 
 let compiled: object | undefined;
+let compiledRows: object | undefined;
 let counter: Kernel | undefined;
 
 export function newKernel(): Kernel {
   compiled ??= new WebAssembly.Module(Buffer.from(SCAN_KERNEL, "base64"));
-  return new WebAssembly.Instance(compiled).exports;
+  return new WebAssembly.Instance(compiled).exports as Kernel;
+}
+
+/** Works in the memory of a kernel that has scanned. */
+export function rowsKernel({ memory }: Kernel): RowsKernel {
+  compiledRows ??= new WebAssembly.Module(Buffer.from(ROWS_KERNEL, "base64"));
+  return new WebAssembly.Instance(compiledRows, { env: { memory } }).exports as RowsKernel;
 }
 
 const PAGE_BYTES = 65536;

@@ -5,6 +5,7 @@ import { bytearray } from "../../values/untyped.js";
 import { type Schema, type Tuple, type Type, Typed, type Value } from "../../values/value.js";
 import { type Cutter, cutRun, NO_FIELD, type Run, type Spans } from "../cutter.js";
 import type { Lines } from "../lines.js";
+import { type RowCutter, rowsKernel } from "../simd.js";
 import { unescapeInPlace } from "./escapes.js";
 import { Members } from "./members.js";
 import { JsonReader, NESTED, NULL, OPEN_ARRAY, OPEN_OBJECT, STRING } from "./reader.js";
@@ -52,6 +53,7 @@ function nameTable(schema: Schema): Int32Array {
 /** Finds each field's value in its line. */
 export class JsonCutter implements Cutter {
   readonly unescape = unescapeInPlace;
+  private readonly cutJson: RowCutter;
   private readonly names: Int32Array;
   private readonly reader: JsonReader;
   private readonly members: Members;
@@ -65,6 +67,7 @@ export class JsonCutter implements Cutter {
     private readonly schema: Schema,
   ) {
     this.reader = new JsonReader(lines.scanner);
+    this.cutJson = rowsKernel(lines.scanner.kernel).cutJson;
     this.names = nameTable(schema);
     this.members = new Members(schema);
     this.unquoted = schema.map(([, type]) => readsStrings(type));
@@ -72,10 +75,10 @@ export class JsonCutter implements Cutter {
 
   cutRun(): Run | undefined {
     const { lines, names } = this;
-    const { scratch, kernel } = lines.scanner;
+    const { scratch } = lines.scanner;
     if (names.length >= scratch.length) return undefined;
     if (lines.number === 0) scratch.set(names);
-    return cutRun(kernel.cutJson, lines, names.length, this.schema.length, scratch.byteOffset);
+    return cutRun(this.cutJson, lines, names.length, this.schema.length, scratch.byteOffset);
   }
 
   cut(row: Spans): boolean {

@@ -6,16 +6,20 @@ import asc from "assemblyscript/asc";
 
 export const target = new URL("../scan-kernel.ts", import.meta.url);
 
-export async function kernelModule() {
-  const read = (name) => [name, readFileSync(new URL(name, import.meta.url), "utf8")];
-  const source = Object.fromEntries(["scan.ts", "rows.ts"].map(read));
+async function constant(name, file, importMemory) {
+  const source = readFileSync(new URL(file, import.meta.url), "utf8");
   const options = { optimizeLevel: 3, runtime: "stub", enable: ["simd"], noAssert: true };
-  const { error, stderr, binary } = await asc.compileString(source, options);
+  const { error, stderr, binary } = await asc.compileString(source, { ...options, importMemory });
   if (error) throw new Error(stderr.toString());
-  return `// Generated from kernel/ by \`npm run build:kernel\`. Do not edit.
-export const SCAN_KERNEL: string =
-  "${Buffer.from(binary).toString("base64")}";
-`;
+  return `export const ${name}: string =\n  "${Buffer.from(binary).toString("base64")}";\n`;
+}
+
+export async function kernelModule() {
+  return [
+    "// Generated from kernel/ by `npm run build:kernel`. Do not edit.\n",
+    await constant("SCAN_KERNEL", "scan.ts", false),
+    await constant("ROWS_KERNEL", "rows.ts", true),
+  ].join("");
 }
 
 if (argv[1] === fileURLToPath(import.meta.url)) writeFileSync(target, await kernelModule());

@@ -15,15 +15,6 @@ const HEAD_LINES = 10;
 const HEAD_BYTES = 16 * 1024;
 const NULL_WORD = /^\s*(n\/?a|null|none|nan|\\N|-|\?)?\s*$/i;
 
-const spelled = (delimiter: string) => JSON.stringify(delimiter).slice(1, -1);
-
-function otherDelimiter(delimiter: string): Description {
-  return {
-    message: `the line has \`${spelled(delimiter)}\` between its fields, not the loader's delimiter`,
-    hint: `give the loader '${spelled(delimiter)}' as its first argument`,
-  };
-}
-
 function conversionHint(value: string, { kind }: Type): string {
   if (NULL_WORD.test(value)) return "leave the field empty where a value is missing";
   if (kind === "datetime") return "load it as a chararray, and give ToDate the date's pattern";
@@ -50,6 +41,7 @@ export class InputFaults {
   private readonly known = new Map<string, Warning | undefined>();
   /** The lines up to this one have a reported cause, of which further faults are mere effects. */
   private explained = 0;
+  private otherDelimiter: string | undefined;
   private readonly width: number;
 
   constructor(
@@ -76,31 +68,60 @@ export class InputFaults {
     this.known.set(subject, task.warnings.byKey.get(key));
   }
 
+  private isExplained(line: number): boolean {
+    return this.scanner.linesBefore + line <= this.explained;
+  }
+
   /** Reports what is wrong with a line as a whole, unless that is known. */
   explain(line: number, code: string, describe: () => Description): void {
-    if (this.scanner.linesBefore + line <= this.explained) return;
+    if (this.isExplained(line)) return;
     this.explained = this.scanner.linesBefore + line;
     this.report(line, code, describe);
   }
 
+  /** The block's first lines. */
+  private sample(): string[] {
+    const { bytes, start, end } = this.scanner;
+    const head = bytes.toString(undefined, start, Math.min(end, start + HEAD_BYTES));
+    return head.split(/\r\n?|\n/, HEAD_LINES).slice(0, -1);
+  }
+
+  /** A delimiter that, unlike the loader's, gives enough fields in most lines. Empty if there is none. */
+  private findOtherDelimiter(): string {
+    const lines = this.sample().filter(Boolean);
+    const fits = (delimiter: string) => {
+      const widths = lines.map((line) => line.split(delimiter).length);
+      if (this.width > 0)
+        return widths.filter((width) => width >= this.width).length * 2 > lines.length;
+      return lines.length > 1 && widths.every((width) => width > 1 && width === widths[0]);
+    };
+    const own = String.fromCharCode(this.delimiter);
+    const isUsed = this.width > 0 ? fits(own) : lines.some((line) => line.includes(own));
+    return isUsed ? "" : ([...USUAL_DELIMITERS].find(fits) ?? "");
+  }
+
+  private blamesDelimiter(line: number): boolean {
+    const other = (this.otherDelimiter ??= this.findOtherDelimiter());
+    if (!other) return false;
+    this.explain(line, "other-delimiter", () => {
+      const spelled = JSON.stringify(other).slice(1, -1);
+      return {
+        message: `this file has \`${spelled}\` between its fields, not the loader's delimiter`,
+        hint: `give the loader '${spelled}' as its first argument`,
+      };
+    });
+    return true;
+  }
+
   /** Looks for titles and a header at the start of a file, after the lines that the loader skips. */
   checkHead(skipped: number): void {
-    const { bytes, start, end, linesBefore } = this.scanner;
-    const { schema } = this.reading;
-    if (this.reading.start > 0 || linesBefore > 0 || this.delimiter === LF) return;
-    const head = bytes.toString(undefined, start, Math.min(end, start + HEAD_BYTES));
-    const lines = head.split(/\r\n?|\n/, HEAD_LINES).slice(skipped, -1);
+    const { schema, start } = this.reading;
+    if (start > 0 || this.scanner.linesBefore > 0 || this.delimiter === LF) return;
+    if (!schema) return void this.blamesDelimiter(1);
+    const lines = this.sample().slice(skipped);
     const rows = lines.map((line) =>
       line.replaceAll('"', "").split(String.fromCharCode(this.delimiter)),
     );
-    if (!schema) {
-      const other = [...USUAL_DELIMITERS].find((delimiter) => {
-        const widths = new Set(lines.map((line) => line.split(delimiter).length));
-        return widths.size === 1 && !widths.has(1);
-      });
-      if (!other || rows.length < 2 || rows.some((cells) => cells.length > 1)) return;
-      return this.report(skipped + 1, "other-delimiter", () => otherDelimiter(other));
-    }
     const first = this.width > 1 ? rows.findIndex((cells) => cells.filter(Boolean).length > 1) : 0;
     if (!rows[first] || !isHeader(rows[first], rows[first + 1], schema)) return;
     for (let i = 0; i < first; i++) {
@@ -146,37 +167,19 @@ export class InputFaults {
     }));
   }
 
-  wrongWidth(line: number, start: number, end: number, fields: number): void {
+  wrongWidth(line: number, isBlank: boolean, fields: number): void {
     const { width } = this;
-    if (start === end) return this.blankLine(line);
-    if (fields > width) {
-      return this.report(line, "long-row", () => ({
-        message: `a line has ${fields} fields, and was cut to the schema's ${width}`,
-        hint: "declare every field, or look for a delimiter inside a value",
-      }));
-    }
-    const other = this.findOtherDelimiter(start, end);
-    if (other) return this.explain(line, "other-delimiter", () => otherDelimiter(other));
-    this.report(line, "short-row", () => ({
-      message: `a line has ${fields} of the schema's ${width} fields, and was padded with nulls`,
-      hint: "check the delimiter and the schema, or look for a title or a line end inside a value",
+    if (isBlank) return this.blankLine(line);
+    if (this.isExplained(line) || this.blamesDelimiter(line)) return;
+    const isShort = fields < width;
+    this.report(line, isShort ? "short-row" : "long-row", () => ({
+      message: `the schema has ${width} fields, but a line has ${fields} and was ${isShort ? "padded with nulls" : "cut"}`,
+      hint: "compare the schema with the file, and look for a title, or a delimiter or line end inside a value",
     }));
   }
 
-  /** A delimiter that would give the line enough fields. */
-  private findOtherDelimiter(start: number, end: number): string | undefined {
-    const { bytes } = this.scanner;
-    for (const other of USUAL_DELIMITERS) {
-      const byte = other.charCodeAt(0);
-      let fields = 1;
-      for (let at = start; at < end; at++) fields += +(bytes[at] === byte);
-      if (fields >= this.width && byte !== this.delimiter) return other;
-    }
-    return undefined;
-  }
-
   badValue(line: number, column: number, field: Text, type: Type): void {
-    if (field.byteLength === 0 || this.scanner.linesBefore + line <= this.explained) return;
+    if (field.byteLength === 0 || this.isExplained(line)) return;
     const name = `\`${this.reading.schema?.[column]?.[0] ?? `$${column}`}\``;
     const describe = () => ({
       message: `${quote(field.toString())} in ${name} doesn't convert to ${type.kind}, so it became null`,

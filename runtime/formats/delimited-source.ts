@@ -79,7 +79,7 @@ export class DelimitedSource implements Source {
     if (!this.validUtf8) faults.checkEncoding(line, start, marks[last]);
     const fits = this.width === 0 || last - first === this.width;
     if (this.hasQuotes) faults.checkQuotes(line, first, last, fits);
-    if (!fits) faults.wrongWidth(line, start === marks[last], last - first);
+    if (!fits) faults.wrongWidth(line, start, marks[last], last - first);
   }
 
   position(): RowPosition {

@@ -57,7 +57,7 @@ class FixedWidthCutter implements Cutter {
     const line = lines.validUtf8 ? lines.text() : wellFormed(lines.text());
     const { bytes } = line;
     const ascii = isAscii(line);
-    if (line.byteLength === 0) lines.faults.blankLine(lines.number);
+    lines.checkBlank();
     row.use(line);
     for (let i = 0; i < columns.length; i++) {
       const column = columns[i];

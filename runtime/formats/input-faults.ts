@@ -15,18 +15,20 @@ const HEAD_LINES = 10;
 const HEAD_BYTES = 16 * 1024;
 const NULL_WORD = /^\s*(n\/?a|null|none|nan|\\N|-|\?)?\s*$/i;
 
-function conversionHint(value: string, { kind }: Type): string {
-  if (NULL_WORD.test(value)) return "leave the field empty where a value is missing";
-  if (kind === "datetime") return "load it as a chararray, and give ToDate the date's pattern";
-  if (!/^\s*[+-]?[\d.,' ]*\d,\d[\d.,]*\s*$/.test(value))
-    return "load it as a chararray, or correct it";
-  return "numbers take a decimal point and no grouping: load it as a chararray, REPLACE and cast";
+function conversionHint(value: string, type: Type): string {
+  const bare = value.replace(/^[\s"]+|[\s"]+$/g, "");
+  if (NULL_WORD.test(bare)) return "leave the field empty where a value is missing";
+  if (type.parse(text(bare)) !== null) return "remove the spaces or quotes around it";
+  if (type.kind === "datetime") return "load it as a chararray, and give ToDate the date's pattern";
+  const hint = "load it as a chararray, or correct it";
+  return /\d,\d/.test(value) ? `numbers take a decimal point and no grouping: ${hint}` : hint;
 }
+
+export const plainName = (name: string | null) => name?.toLowerCase().replace(/[\W_]/g, "");
 
 /** Whether a line has the schema's names, or words above the next line's numbers and dates. */
 function isHeader(cells: string[], next: string[] | undefined, schema: Schema): boolean {
-  const plain = (name: string | null) => name?.toLowerCase().replace(/[\W_]/g, "");
-  const named = schema.filter(([name], i) => cells[i] && plain(name) === plain(cells[i]));
+  const named = schema.filter(([name], i) => cells[i] && plainName(name) === plainName(cells[i]));
   if (named.length > 1 && named.length * 2 >= schema.length) return true;
   const converts = (row: string[]) =>
     schema.some(
@@ -123,16 +125,29 @@ export class InputFaults {
       line.replaceAll('"', "").split(String.fromCharCode(this.delimiter)),
     );
     const first = this.width > 1 ? rows.findIndex((cells) => cells.filter(Boolean).length > 1) : 0;
-    if (!rows[first] || !isHeader(rows[first], rows[first + 1], schema)) return;
-    for (let i = 0; i < first; i++) {
+    if (!rows[first]) return;
+    const hasHeader = isHeader(rows[first], rows[first + 1], schema);
+    const startsOddly =
+      rows[0].length < this.width || schema[0][1].parse(text(rows[0][0])) === null;
+    for (let i = 0; i < first && (hasHeader || (startsOddly && /^\D/.test(rows[0][0]))); i++) {
       this.explain(skipped + i + 1, "title-line", () => ({
-        message: `${quote(lines[i])} stands above the header, and was read as a row`,
-        hint: "remove the lines above the header",
+        message: `${quote(lines[i])} looks like a title, and was read as a row`,
+        hint: "remove the lines above the table",
       }));
     }
-    this.explain(skipped + first + 1, "header-line", () => ({
-      message: `${quote(lines[first])} looks like a header, and was read as a row`,
-      hint: "remove it, FILTER it out, or use CSVExcelStorage with 'SKIP_INPUT_HEADER'",
+    if (hasHeader) {
+      this.explain(skipped + first + 1, "header-line", () => ({
+        message: `${quote(lines[first])} looks like a header, and was read as a row`,
+        hint: "remove it, FILTER it out, or use CSVExcelStorage with 'SKIP_INPUT_HEADER'",
+      }));
+    }
+    const isNumberAsDate = (cell: string, i: number) =>
+      schema[i]?.[1].kind === "datetime" && /^\d{5,}$/.test(cell);
+    const dated = rows.findIndex((cells) => cells.some(isNumberAsDate));
+    if (dated < 0) return;
+    this.report(skipped + dated + 1, "number-as-date", () => ({
+      message: `${quote(lines[dated])} has a plain number for a datetime, which is read as a year`,
+      hint: "write dates as 2021-03-04, or load the number and convert it with ToDate",
     }));
   }
 
@@ -160,21 +175,28 @@ export class InputFaults {
     }
   }
 
-  blankLine(line: number): void {
+  /** Reports a line that has nothing but spaces, and says whether it is one. */
+  checkBlank(line: number, start: number, end: number, effect = "read as a row"): boolean {
+    while (this.scanner.bytes[start] === 0x20) start++;
+    if (start < end) return false;
     this.explain(line, "blank-line", () => ({
-      message: "a blank line was read as a row without values",
-      hint: "remove it, or FILTER it out",
+      message: `a blank line was ${effect}`,
+      hint: "remove the blank lines",
     }));
+    return true;
   }
 
-  wrongWidth(line: number, isBlank: boolean, fields: number): void {
+  wrongWidth(line: number, start: number, end: number, fields: number): void {
     const { width } = this;
-    if (isBlank) return this.blankLine(line);
-    if (this.isExplained(line) || this.blamesDelimiter(line)) return;
+    if (this.checkBlank(line, start, end) || this.isExplained(line) || this.blamesDelimiter(line))
+      return;
     const isShort = fields < width;
     this.report(line, isShort ? "short-row" : "long-row", () => ({
       message: `the schema has ${width} fields, but a line has ${fields} and was ${isShort ? "padded with nulls" : "cut"}`,
-      hint: "compare the schema with the file, and look for a title, or a delimiter or line end inside a value",
+      hint:
+        !isShort && this.scanner.bytes[end - 1] === this.delimiter
+          ? "remove the delimiter at the line's end"
+          : "compare the schema with the file, and look for a delimiter or line end inside a value",
     }));
   }
 

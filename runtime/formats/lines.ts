@@ -1,8 +1,8 @@
-import type { RowPosition } from "../errors.js";
+import { quote, type RowPosition } from "../errors.js";
 import type { ByteInput } from "../files/file-system.js";
 import { sameBytes, Text, textFromBytes } from "../values/text.js";
 import type { Reading } from "./format.js";
-import { type Description, InputFaults } from "./input-faults.js";
+import { type Description, InputFaults, plainName } from "./input-faults.js";
 import { CR, LF, LineScanner } from "./line-scanner.js";
 import { inputFromStart } from "./ranged-input.js";
 
@@ -40,7 +40,7 @@ export class Lines {
 
   private constructor(
     readonly scanner: LineScanner,
-    reading: Reading,
+    private readonly reading: Reading,
     private readonly syntax: LineSyntax,
     private header: Text | undefined,
   ) {
@@ -57,10 +57,10 @@ export class Lines {
     reading: Reading,
     syntax: LineSyntax,
   ): AsyncGenerator<Lines> {
-    const { delimiter = LF, quote, skipsHeader = false } = syntax;
+    const { delimiter = LF, skipsHeader = false } = syntax;
     const header = skipsHeader && reading.start > 0 ? await firstLine(reading) : undefined;
     let lines: Lines | undefined;
-    for await (const scanner of LineScanner.read(input, reading, delimiter, quote)) {
+    for await (const scanner of LineScanner.read(input, reading, delimiter, syntax.quote)) {
       lines ??= new Lines(scanner, reading, syntax, header);
       lines.number = 0;
       lines.validUtf8 = scanner.isUtf8();
@@ -90,11 +90,29 @@ export class Lines {
   }
 
   private isHeader(): boolean {
-    const header = (this.header ??= this.text().copy());
+    const header = (this.header ??= this.takeHeader());
     const length = this.end - this.start;
     return (
       length === header.end && sameBytes(header.view, 0, this.scanner.view, this.start, length)
     );
+  }
+
+  /** Fields go by position, so a header with the schema's names in another order is a sign of trouble. */
+  private takeHeader(): Text {
+    const header = this.text().copy();
+    const cells = header
+      .toString()
+      .split(String.fromCharCode(this.syntax.delimiter ?? LF))
+      .map(plainName);
+    const names = this.reading.schema?.map(([name]) => plainName(name)) ?? [];
+    const moved = names.findIndex((name, i) => name && name !== cells[i] && cells.includes(name));
+    if (moved >= 0) {
+      this.explain("column-order", () => ({
+        message: `the header ${quote(header.toString())} has \`${this.reading.schema?.[moved][0]}\` in another place than the schema`,
+        hint: "declare the fields in the file's order, since they are read by position",
+      }));
+    }
+    return header;
   }
 
   text(): Text {
@@ -103,6 +121,10 @@ export class Lines {
 
   position(): RowPosition {
     return this.faults.position(this.number);
+  }
+
+  checkBlank(effect?: string): boolean {
+    return this.faults.checkBlank(this.number, this.start, this.end, effect);
   }
 
   /** Reports what is wrong with the current line. */

@@ -14,9 +14,13 @@ function loaderOf(source: string, expected: string, meansNull?: (field: Text) =>
     cut(row) {
       const line = lines.validUtf8 ? lines.text() : wellFormed(lines.text());
       if (!matcher.findFirst(line)) {
+        if (lines.checkBlank("dropped")) return false;
         lines.explain("unmatched-line", () => ({
           message: `${quote(line.toString())} doesn't match ${expected}, and was dropped`,
-          hint: "to keep every line, load them USING TextLoader() and call REGEX_EXTRACT_ALL",
+          hint:
+            line.bytes[line.end - 1] <= 0x20
+              ? "remove the spaces at the line's end"
+              : "to keep every line, load them USING TextLoader() and call REGEX_EXTRACT_ALL",
         }));
         return false;
       }

@@ -64,7 +64,13 @@ describe.each(["PigStorage(',')", "CSVExcelStorage()"])("%s names each cause onc
       "Stock list\n,,\nid,name,price\n1,fig,2\n",
       ["title-line x2 at 1", "header-line x1 at 3"],
     ],
-    ["blank lines", "1,fig,2\n\n2,plum,3\n\n", ["blank-line x2 at 2"]],
+    ["a title alone", "Stock list,,\n1,fig,2\n", ["title-line x1 at 1"]],
+    ["blank lines", "1,fig,2\n\n2,plum,3\n  \n", ["blank-line x2 at 2"]],
+    [
+      "a short line with another delimiter in it",
+      "1,fig,2\n2;3;4\n3,lime,4\n",
+      ["short-row x1 at 2", "bad-value x1 at 2"],
+    ],
     ["ragged rows", "1,fig,2\n2,plum\n3,lime,4,x\n4\n", ["short-row x2 at 2", "long-row x1 at 3"]],
     ["bad values by column", "1,fig,N/A\nx,plum,-\n", ["bad-value x2 at 1", "bad-value x1 at 2"]],
   ])("%s", async (_, contents, expected) => {
@@ -94,12 +100,22 @@ test("names another delimiter without a schema too", async () => {
 
 test.each([
   ["double", "1,5", "decimal point"],
+  ["boolean", " true", "spaces or quotes"],
   ["int", "N/A", "leave the field empty"],
   ["datetime", "04/03/2021", "ToDate"],
 ])("says how to load the %s %s", async (type, value, hint) => {
   const { warnings } = await dumped(`AS (x:${type})`, `${value}\n`);
   expect(warnings).toMatchObject([
     { message: expect.stringContaining("`x`"), hint: expect.stringContaining(hint) },
+  ]);
+});
+
+test("names a skipped header whose columns are in another order, and dates saved as numbers", async () => {
+  const clause =
+    "USING CSVExcelStorage(',', 'NO_MULTILINE', 'UNIX', 'SKIP_INPUT_HEADER') AS (a, b, day:datetime)";
+  expect(summary(await dumped(clause, "b,a,day\n1,2,44259\n")).sort()).toEqual([
+    "column-order x1 at 1",
+    "number-as-date x1 at 2",
   ]);
 });
 

@@ -83,7 +83,7 @@ export class CsvCutter implements Cutter {
 
   private checkWidth({ count }: Spans): void {
     const { faults, number, start, end } = this.lines;
-    if (this.width > 0 && count !== this.width) faults.wrongWidth(number, start === end, count);
+    if (this.width > 0 && count !== this.width) faults.wrongWidth(number, start, end, count);
     // The rows of a run have one width, which without a schema CSVLoader's may not keep.
     else if (this.width > 0 || this.dialect.excel) this.usualWidth = count;
   }

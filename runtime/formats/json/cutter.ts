@@ -100,9 +100,8 @@ export class JsonCutter implements Cutter {
   }
 
   private reportLine(): void {
-    const { lines } = this;
-    if (lines.start === lines.end) lines.faults.blankLine(lines.number);
-    else reportMalformed(lines, "its values from the mistake on became null");
+    if (!this.lines.checkBlank())
+      reportMalformed(this.lines, "its values from the mistake on became null");
   }
 
   private reportRenaming({ byPosition }: Members, schema: Schema): void {

@@ -29,7 +29,7 @@ class MapReader {
       this.wellFormed = true;
       const map = enterLine(reader, lines) && this.nested(reader.at - 1);
       if (map && this.wellFormed && leaveLine(reader, lines)) return [map];
-      if (lines.start < lines.end) reportMalformed(lines, "it was dropped");
+      if (!lines.checkBlank("dropped")) reportMalformed(lines, "it was dropped");
     }
     return null;
   }

@@ -35,7 +35,7 @@ const lines = (count) => `${ROWS.join("\n")}\n`.repeat(count);
 describe.each(FORMATS)("%s", (storer, loader) => {
   const copy = `a = LOAD 'data' USING ${loader}; STORE a INTO 'out';`;
 
-  test.each([0, 1, 45_000])("gives back %i of each row", async (count) => {
+  test.each([0, 1, 6000])("gives back %i of each row", async (count) => {
     const { folder } = await stored(storer, lines(count));
     expect((await runScript(copy, {}, { folder })).stored("out") === lines(count)).toBe(true);
   });

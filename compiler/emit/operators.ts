@@ -87,6 +87,7 @@ const functionsFor = ({ operand, type }: Cast) => CASTS[`${operand.type.kind} ${
 
 export function castMayGiveNull(cast: Cast): boolean {
   if (cast.type.kind === "chararray" || cast.type.kind === "bytearray") return false;
+  if (cast.type.kind === cast.operand.type.kind) return false;
   return !functionsFor(cast) || cast.operand.type.kind.endsWith("array");
 }
 
@@ -98,5 +99,5 @@ export function castCode(cast: Cast, operand: string, module: ModuleScope): stri
   if (cast.type.kind === "chararray") return `pig.toText(${operand}, ${from})`;
   if (cast.type.kind === "bytearray") return `pig.untyped(${operand}, ${from})`;
   const code = `pig.cast(${operand}, ${from}, ${module.descriptor(cast.type)})`;
-  return isScalar(cast.type) ? code : module.asType(code, cast.type, true);
+  return isScalar(cast.type) ? code : module.asType(code, cast.type, castMayGiveNull(cast));
 }

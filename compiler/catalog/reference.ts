@@ -5,7 +5,7 @@ import { describeAccepted, describeParameters } from "./parameters.js";
 
 const INTRODUCTION = `# Functions
 
-<!-- Made from compiler/catalog by compiler/catalog/reference.ts. \`npx vitest run -u\` rewrites it. -->
+<!-- Made from compiler/catalog by compiler/catalog/reference.ts. \`npm test -- -u\` rewrites it. -->
 
 A function can be called by its full class name, by a name that DEFINE gives it, or by its short name. Where two share a short name, it means Pig's own, from \`${BUILTIN_PACKAGE}\`. No jar is needed.
 
@@ -21,7 +21,10 @@ function entry(declaration: FunctionDeclaration): string {
   const otherNames = classNames(declaration)
     .map((full) => full.replace(`${BUILTIN_PACKAGE}.`, ""))
     .filter((other) => other !== name);
-  const notes = [summary, otherNames.length > 0 ? `Also ${otherNames.map(code).join(", ")}.` : ""];
+  const notes = [
+    summary,
+    otherNames.length > 0 ? `Class names: ${otherNames.map(code).join(", ")}.` : "",
+  ];
   const lines = [...new Set(forms)].map((form) => `- ${code(form)}`);
   return [`### ${name}`, notes.join(" ").trim(), lines.join("\n")].join("\n\n");
 }

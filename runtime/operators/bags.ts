@@ -4,7 +4,7 @@ import type { Bag, PigMap, Tuple, Type, Value } from "../values/value.js";
 import { text } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
 import type { Text } from "../values/text.js";
-import { partsOf, StreamedBag } from "./streamed-bag.js";
+import { partsOf, rowsOf, StreamedBag } from "./streamed-bag.js";
 
 const NO_ROWS: readonly never[] = [];
 const ONE_NULL: readonly null[] = [null];
@@ -111,7 +111,7 @@ export function distinctBag<Row extends Tuple>(bag: Bag<Row> | null, rowType: Ty
   const compare = (a: Row, b: Row) => rowType.compare(a, b);
   if (bag === null) return NO_ROWS;
   if (Array.isArray(bag) && bag.length <= 4 * FEW) {
-    const sorted = (bag as Row[]).toSorted(compare);
+    const sorted = rowsOf(topOfBag<Row>(bag, compare, bag.length));
     return sorted.filter((row, i) => i === 0 || compare(sorted[i - 1], row) !== 0);
   }
   const rows = new Map<string, Row>();
@@ -151,5 +151,7 @@ export function flatten<Row extends Tuple>(bag: Bag<Row> | null): Iterable<Row |
 }
 
 export function entriesOf<Entry extends Value>(map: PigMap<Entry>): Bag<readonly [Text, Entry]> {
-  return Array.from(map, ([key, value]) => [text(key), value] as const);
+  const entries: [Text, Entry][] = [];
+  map.forEach((value, key) => entries.push([text(key), value]));
+  return entries;
 }

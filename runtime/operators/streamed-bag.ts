@@ -27,5 +27,10 @@ export class StreamedBag<Row extends Tuple> implements Bag<Row> {
 /** A bag's rows as arrays, which are faster to loop over than an iterator. */
 export function partsOf<Row extends Tuple>(bag: Bag<Row>): Iterable<readonly Row[]> {
   if (bag instanceof StreamedBag) return (bag as StreamedBag<Row>).parts();
-  return [Array.isArray(bag) ? (bag as Row[]) : Array.from(bag)];
+  return [rowsOf(bag)];
+}
+
+/** All of a bag's rows in memory, which costs nothing if they are there already. */
+export function rowsOf<Row extends Tuple>(bag: Bag<Row>): readonly Row[] {
+  return Array.isArray(bag) ? (bag as Row[]) : Array.from(bag);
 }

@@ -49,19 +49,25 @@ const spareWriters: RowWriter[] = [];
  * as 1.0 and 1.00, or two bags in different orders.
  */
 export function identityOf(value: Value, type: Type): Text {
-  const out = spareWriters.pop() ?? new RowWriter();
-  out.length = 0;
-  writeSortKey(out, value, type);
+  const key = sortKeyOf(value, type);
   const result = buildText();
-  result.appendBytes(out.written());
-  spareWriters.push(out);
+  result.appendPart(key, 0, key.length);
   return result.take();
 }
 
 /** The same as a string, for a key in a Map. */
 export function identityKey(value: Value, type: Type): string {
-  const { bytes, start, end } = identityOf(value, type);
-  return bytes.toString("latin1", start, end);
+  const { bytes, length } = sortKeyOf(value, type);
+  return bytes.toString("latin1", 0, length);
+}
+
+/** Valid until the next call. */
+function sortKeyOf(value: Value, type: Type): RowWriter {
+  const out = spareWriters.pop() ?? new RowWriter();
+  out.length = 0;
+  writeSortKey(out, value, type);
+  spareWriters.push(out);
+  return out;
 }
 
 /** Compares values that may be null, which comes first. */

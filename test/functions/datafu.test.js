@@ -69,6 +69,13 @@ test("results have DataFu's field names, which don't clash with the row's", asyn
   expect(await dumpOf(script, BAGS, [ROW])).toEqual(["(y,0,1.5)", "(z,1,1.5)"]);
 });
 
+test("CountEach keeps counting past the first few keys", async () => {
+  const numbers = Array.from({ length: 20 }, (_, i) => i);
+  const bag = `{${[...numbers, ...numbers].map((n) => `(${n})`)}}`;
+  const rows = await using("bags.CountEach('flatten')", "FLATTEN(F(b))", "b:{(n:int)}", [bag]);
+  expect(rows).toEqual(numbers.map((n) => `(${n},2)`));
+});
+
 test("VAR aggregates a group", async () => {
   const script = "g = GROUP r ALL; x = FOREACH g GENERATE datafu.pig.stats.VAR(r.n);";
   expect(await dumpOf(script, "n", ["1", "3"])).toEqual(["(1.0)"]);

@@ -77,10 +77,13 @@ export function distinct(bag: Expression): Expression {
   return call("distinctBag", [bag, describeRows(bag)], bag.type, { acceptsNull: [0] });
 }
 
-/** Applies an operation on two sets from left to right. */
-export function setOperation(callee: Callee, bags: readonly Expression[]): Expression {
+/** Compares bags from left to right, and keeps the tuples that the first, both or only one have. */
+export function setOperation(
+  keep: "first" | "both" | "one",
+  bags: readonly Expression[],
+): Expression {
   return alike(bags).reduce((a, b) =>
-    call(callee, [a, b, describeRows(a)], a.type, { acceptsNull: "all" }),
+    call("compareBags", [a, b, describeRows(a), literal(keep)], a.type, { acceptsNull: "all" }),
   );
 }
 

@@ -5,7 +5,7 @@ import type { Callee, Expression } from "../../plan/expressions.js";
 import * as t from "../../plan/types.js";
 import type { CallSite, FunctionDeclaration, FunctionFamily } from "../declaration.js";
 import { PIGGYBANK } from "../packages.js";
-import { BAG_TO_BAG, checkColumn, concatenated, define, describeRows } from "./bag-building.js";
+import { BAG_TO_BAG, checkColumn, define, describeRows } from "./bag-building.js";
 import { distinct, setOperation } from "./bag-building.js";
 import { bagOf } from "./constructors.js";
 
@@ -17,13 +17,6 @@ function top([count, column, bag]: readonly Expression[], site: CallSite): Expre
   const sign = literal(site.options.at(0)?.toUpperCase() === "ASC" ? -1 : 1);
   const fails = column.kind !== "constant";
   return call("top", [count, column, bag, describeRows(bag), sign], bag.type, { fails });
-}
-
-function difference(first: Expression, second: Expression): Expression {
-  const minus = (...bags: Expression[]) => setOperation("subtractBags", bags);
-  return withoutSchema(
-    shared(first, (a) => shared(second, (b) => concatenated([minus(a, b), minus(b, a)]))),
-  );
 }
 
 function differenceOfValues({ arguments: [first, second] }: CallSite): Expression {
@@ -104,7 +97,7 @@ export const COLLECTIONS: FunctionFamily = {
         {
           parameters: ["bag", "bag"],
           returns: "bag",
-          build: ({ arguments: [first, second] }) => difference(first, second),
+          build: (site) => withoutSchema(setOperation("one", site.arguments)),
         },
         { parameters: ["any", "any"], returns: "bag", build: differenceOfValues },
       ],
@@ -113,7 +106,7 @@ export const COLLECTIONS: FunctionFamily = {
       "SUBTRACT",
       "The different tuples of the first bag that the second lacks. A null bag counts as empty.",
       { parameters: ["bag", "bag"], returns: "bag" },
-      (bags) => withoutSchema(setOperation("subtractBags", bags)),
+      (bags) => withoutSchema(setOperation("first", bags)),
     ),
     {
       name: "BagToString",

@@ -217,10 +217,10 @@ const FUNCTIONS: readonly FunctionDeclaration[] = [
     distinct(concatenated(bags)),
   ),
   setFunction("SetIntersect", "The different tuples that every bag has.", (bags) =>
-    setOperation("intersectBags", bags),
+    setOperation("both", bags),
   ),
   setFunction("SetDifference", "The different tuples that only the first bag has.", (bags) =>
-    setOperation("subtractBags", bags),
+    setOperation("first", bags),
   ),
   define(
     `${DATAFU}.sessions.Sessionize`,

@@ -1,7 +1,7 @@
 // Bags as sequences of tuples. What is made from a streamed bag is streamed too, where it can be.
 import { fail } from "../../errors.js";
 import { topOfBag } from "../../operators/bags.js";
-import { LARGE_BAG, partsOf, StreamedBag } from "../../operators/streamed-bag.js";
+import { LARGE_BAG, partsOf, rowsOf, StreamedBag } from "../../operators/streamed-bag.js";
 import { compareValues } from "../../values/sort-key.js";
 import { bytearray, fieldType } from "../../values/untyped.js";
 import type { Bag, Tuple, Type, Untyped, Value } from "../../values/value.js";
@@ -91,7 +91,7 @@ export function rowAt<Row extends Tuple>(bag: Bag<Row>, index: number): Row | nu
 
 /** Each row with each later one. */
 export function unorderedPairs<Row extends Tuple>(bag: Bag<Row> | null): Bag<[Row, Row]> {
-  const rows = Array.from(bag ?? []);
+  const rows = rowsOf(bag ?? []);
   const addPairsOf = (i: number, pairs: [Row, Row][]) => {
     for (let j = i + 1; j < rows.length; j++) pairs.push([rows[i], rows[j]]);
     return pairs;

@@ -1,40 +1,53 @@
 // Bags as sets of tuples. A null bag acts as an empty one.
 import { distinctBag } from "../../operators/bags.js";
-import { identityKey } from "../../values/sort-key.js";
+import { rowsOf } from "../../operators/streamed-bag.js";
+import { compareValues, identityKey } from "../../values/sort-key.js";
 import type { Bag, Tuple, Type, Value } from "../../values/value.js";
 
-/** The distinct rows of a bag that another has, or those that it lacks, in order. */
-function byPresence<Row extends Tuple>(
-  bag: Bag<Row> | null,
-  other: Bag<Row> | null,
+/** The distinct rows that only the first bag has, that both have, or that only one has, in order. */
+export function compareBags<Row extends Tuple>(
+  first: Bag<Row> | null,
+  second: Bag<Row> | null,
   rowType: Type,
-  present: boolean,
+  keep: "first" | "both" | "one",
 ): Bag<Row> {
-  const others = Array.from(distinctBag(other, rowType));
+  const left = rowsOf(distinctBag(first, rowType));
+  const right = rowsOf(distinctBag(second, rowType));
   const rows: Row[] = [];
-  let at = 0;
-  for (const row of distinctBag(bag, rowType)) {
-    let order = -1;
-    while (at < others.length && (order = rowType.compare(others[at], row)) < 0) at++;
-    if ((order === 0) === present) rows.push(row);
+  for (let i = 0, j = 0; i < left.length || j < right.length;) {
+    const order =
+      i === left.length ? 1 : j === right.length ? -1 : rowType.compare(left[i], right[j]);
+    const wanted =
+      order === 0 ? keep === "both" : keep === "one" || (keep === "first" && order < 0);
+    if (wanted) rows.push(order > 0 ? right[j] : left[i]);
+    if (order <= 0) i++;
+    if (order >= 0) j++;
   }
   return rows;
 }
 
-export function subtractBags<Row extends Tuple>(
-  bag: Bag<Row> | null,
-  other: Bag<Row> | null,
-  rowType: Type,
-): Bag<Row> {
-  return byPresence(bag, other, rowType, false);
-}
+/** Up to this many keys, comparing with each is faster than making a key for a Map. */
+const FEW_KEYS = 8;
 
-export function intersectBags<Row extends Tuple>(
-  bag: Bag<Row> | null,
-  other: Bag<Row> | null,
-  rowType: Type,
-): Bag<Row> {
-  return byPresence(bag, other, rowType, true);
+/** Numbers the different keys of a bag from 0, in the order in which they first come. */
+class KeyNumbers {
+  private readonly few: Value[] = [];
+  private many: Map<string, number> | undefined;
+
+  constructor(private readonly type: Type) {}
+
+  numberOf(key: Value): number {
+    const { few, type } = this;
+    if (!this.many) {
+      for (let i = 0; i < few.length; i++) if (compareValues(few[i], key, type) === 0) return i;
+      if (few.length < FEW_KEYS) return few.push(key) - 1;
+      this.many = new Map(few.map((known, i) => [identityKey(known, type), i]));
+    }
+    const identity = identityKey(key, type);
+    let number = this.many.get(identity);
+    if (number === undefined) this.many.set(identity, (number = this.many.size));
+    return number;
+  }
 }
 
 /** The first row with each key, in their order, up to a number of them. */
@@ -44,24 +57,20 @@ export function distinctBy<Row extends Tuple>(
   keyType: Type,
   most = Infinity,
 ): Bag<Row> {
-  const seen = new Set<string>();
+  const keys = new KeyNumbers(keyType);
   const rows: Row[] = [];
   for (const row of bag) {
     if (rows.length >= most) break;
-    if (seen.add(identityKey(keyOf(row), keyType)).size > rows.length) rows.push(row);
+    rows[keys.numberOf(keyOf(row))] ??= row;
   }
   return rows;
 }
 
 export function countEach<Row extends Tuple>(bag: Bag<Row>, rowType: Type): Bag<[Row, number]> {
-  const counts = new Map<string, [Row, number]>();
-  for (const row of bag) {
-    const identity = identityKey(row, rowType);
-    const known = counts.get(identity);
-    if (known) known[1]++;
-    else counts.set(identity, [row, 1]);
-  }
-  return [...counts.values()];
+  const keys = new KeyNumbers(rowType);
+  const counts: [Row, number][] = [];
+  for (const row of bag) (counts[keys.numberOf(row)] ??= [row, 0])[1]++;
+  return counts;
 }
 
 export function groupBag<Row extends Tuple, Key extends Value>(
@@ -69,13 +78,11 @@ export function groupBag<Row extends Tuple, Key extends Value>(
   keyOf: (row: Row) => Key,
   keyType: Type,
 ): Bag<[Key, Bag<Row>]> {
-  const groups = new Map<string, [Key, Row[]]>();
+  const keys = new KeyNumbers(keyType);
+  const groups: [Key, Row[]][] = [];
   for (const row of bag) {
     const key = keyOf(row);
-    const identity = identityKey(key, keyType);
-    const known = groups.get(identity);
-    if (known) known[1].push(row);
-    else groups.set(identity, [key, [row]]);
+    (groups[keys.numberOf(key)] ??= [key, []])[1].push(row);
   }
-  return [...groups.values()];
+  return groups;
 }

@@ -1,5 +1,6 @@
 // The functions of Piggybank's Over. Each gives a bag with one value for each row. A window is so
 // many rows before and after the current one, where -1 means all of them.
+import { rowsOf } from "../../operators/streamed-bag.js";
 import { compareValues } from "../../values/sort-key.js";
 import { fieldType } from "../../values/untyped.js";
 import type { Bag, Tuple, Type, Value } from "../../values/value.js";
@@ -7,12 +8,6 @@ import { enumerate, mapInOrder } from "./sequences.js";
 
 /** A window up to this size is added up from the left, so that its doubles round as in Pig. */
 const SMALL_WINDOW = 64;
-
-function valuesOf<Row extends Tuple, T>(bag: Bag<Row>, valueOf: (row: Row) => T): T[] {
-  const values = [];
-  for (const row of bag) values.push(valueOf(row));
-  return values;
-}
 
 function windowStart(index: number, before: number): number {
   return before === -1 ? 0 : index - before;
@@ -41,7 +36,7 @@ export function foldWindows<Row extends Tuple, T extends NonNullable<Value>>(
       return (row): [T | null] => [(total = combine(total, valueOf(row)))];
     });
   }
-  const values = valuesOf(bag, valueOf);
+  const values = rowsOf(bag).map(valueOf);
   const upToCut = values.slice();
   let cut = 0;
   let reached = 0;
@@ -65,7 +60,7 @@ function picking<T extends Value>(
   position: (index: number, length: number) => number,
   otherwise: T | null = null,
 ): Bag<readonly [T | null]> {
-  const rows = Array.from(bag);
+  const rows = rowsOf(bag);
   return rows.map((_, index) => {
     const at = position(index, rows.length);
     return at >= 0 && at < rows.length ? rows[at] : [otherwise];

@@ -25,26 +25,25 @@ export interface Duration {
   readonly millis: number;
 }
 
+const DURATION_FORM =
+  /^P(?:(-?\d+)Y)?(?:(-?\d+)M)?(?:(-?\d+)W)?(?:(-?\d+)D)?(?:T(?=.)(?:(-?\d+)H)?(?:(-?\d+)M)?(?:(-?\d+)(?:[.,](\d*))?S)?)?$/i;
+
 export function durationFromString(spelling: string): Duration {
-  const part = (letter: string) => `(?:([+-]?\\d{1,10})${letter})?`;
-  const time = `T(?=.)${part("H")}${part("M")}(?:([+-]?\\d{1,10})(?:[.,](\\d*))?S)?`;
-  const date = [..."YMWD"].map(part).join("");
   const match =
-    new RegExp(`^P${date}(?:${time})?$`, "i").exec(spelling) ??
+    DURATION_FORM.exec(spelling) ??
     fail(
       "bad-duration",
       `${quote(spelling)} is not an ISO 8601 duration`,
       "a day is 'P1D', and an hour and a half is 'PT1H30M'",
     );
-  const [, years = 0, months = 0, weeks = 0, days = 0, hours = 0, minutes = 0, ...rest] = match;
-  const [seconds = "0", fraction = ""] = rest;
-  const millis = Number(seconds + fraction.padEnd(3, "0").slice(0, 3));
+  const part = (group: number) => Number(match[group] ?? 0);
+  const millis = Number((match[7] ?? "") + (match[8] ?? "").padEnd(3, "0").slice(0, 3));
   return {
-    years: +years,
-    months: +months,
-    weeks: +weeks,
-    days: +days,
-    millis: +hours * MILLIS_PER_HOUR + +minutes * MILLIS_PER_MINUTE + millis,
+    years: part(1),
+    months: part(2),
+    weeks: part(3),
+    days: part(4),
+    millis: part(5) * MILLIS_PER_HOUR + part(6) * MILLIS_PER_MINUTE + millis,
   };
 }
 
@@ -72,7 +71,9 @@ export function addDuration({ millis, zone }: DateTime, span: Duration, times = 
   millis = addMonths(millis, zone, times * span.months);
   millis = addDays(millis, zone, times * span.weeks * 7);
   millis = addDays(millis, zone, times * span.days);
-  return new DateTime(millis + times * span.millis, zone);
+  millis += times * span.millis;
+  if (!(Math.abs(millis) < 2 ** 63)) fail("bad-duration", "the duration leads past the last year");
+  return new DateTime(millis, zone);
 }
 
 export function subtractDuration(value: DateTime, span: Duration): DateTime {

@@ -2,6 +2,7 @@ import { buildText, type ByteWriter } from "../../values/byte-writer.js";
 import { dayOf, timeOfDay } from "../../values/calendar.js";
 import { type DateTime, printOffset, printPadded } from "../../values/datetime.js";
 import type { Text } from "../../values/text.js";
+import type { Zone } from "../../values/zone.js";
 import type { DatePattern, Element } from "./pattern.js";
 
 export function printDate(value: DateTime, { prefix, elements }: DatePattern): Text {
@@ -41,7 +42,7 @@ function printElement(out: ByteWriter, element: Element, number: number, value: 
     case "zone id":
       return printZone(out, value, value.zone.name);
     case "zone name":
-      return printZone(out, value, spokenName(value, count < 4 ? "short" : "long"));
+      return printZone(out, value, spokenNamesOf(value)[count < 4 ? "short" : "long"]);
   }
 }
 
@@ -53,23 +54,30 @@ function printZone(out: ByteWriter, { offset }: DateTime, name: string | null): 
 /** Each locale has abbreviations only for the zones that its speakers know. */
 const LOCALES = ["en-US", "en-GB", "en-IN", "en-AU", "en-CA", "en-ZA", "en-SG", "en-HK", "ja-JP"];
 
-const spokenNames = /* @__PURE__ */ new Map<string, string | null>();
+/** By zone, and then by offset. */
+const spokenNames = /* @__PURE__ */ new Map<Zone, Map<number, SpokenNames>>();
 
-/** Such as `PDT` or `Pacific Daylight Time`. */
-function spokenName({ zone, millis, offset }: DateTime, length: "short" | "long"): string | null {
-  const timeZone = zone.name;
-  if (timeZone === null) {
-    return offset === 0 && length === "long" ? "Coordinated Universal Time" : null;
+/** Such as `PDT` and `Pacific Daylight Time`. */
+type SpokenNames = Readonly<Record<"short" | "long", string | null>>;
+
+function spokenNamesOf(value: DateTime): SpokenNames {
+  let byOffset = spokenNames.get(value.zone);
+  if (!byOffset) spokenNames.set(value.zone, (byOffset = new Map<number, SpokenNames>()));
+  let names = byOffset.get(value.offset);
+  if (!names) {
+    names = { short: lookUpName(value, "short"), long: lookUpName(value, "long") };
+    byOffset.set(value.offset, names);
   }
-  const key = `${timeZone} ${offset} ${length}`;
-  let name = spokenNames.get(key);
-  if (name === undefined) {
-    const inLocale = (locale: string) =>
-      new Intl.DateTimeFormat(locale, { timeZone, timeZoneName: length })
-        .formatToParts(millis)
-        .find(({ type }) => type === "timeZoneName")?.value ?? "";
-    name = LOCALES.map(inLocale).find((candidate) => /^[A-Za-z ]+$/.test(candidate)) ?? null;
-    spokenNames.set(key, name);
+  return names;
+}
+
+function lookUpName({ zone, millis, offset }: DateTime, length: "short" | "long"): string | null {
+  if (zone.name === null && offset !== 0) return null;
+  for (const locale of LOCALES) {
+    const options = { timeZone: zone.name ?? "UTC", timeZoneName: length };
+    const parts = new Intl.DateTimeFormat(locale, options).formatToParts(millis);
+    const name = parts.find(({ type }) => type === "timeZoneName")?.value ?? "";
+    if (/^[A-Za-z ]+$/.test(name)) return name;
   }
-  return name;
+  return null;
 }

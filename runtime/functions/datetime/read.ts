@@ -62,6 +62,22 @@ const ABBREVIATED_ZONES: Readonly<Record<string, string | undefined>> = {
   PDT: "America/Los_Angeles",
 };
 
+/** The zone that a word starts with, if any, and its name there. */
+interface LeadingZone {
+  readonly name: string;
+  readonly zone: Zone | null;
+}
+
+const leadingZoneId = /* @__PURE__ */ remembering((word): LeadingZone => {
+  const name = /^[A-Za-z][\w/]*(?:-[A-Za-z]\w*|(?<=GMT)[+-]\d+)*/.exec(word)?.[0] ?? "";
+  return { name, zone: zoneFromString(name) };
+});
+
+const leadingAbbreviation = /* @__PURE__ */ remembering((word): LeadingZone => {
+  const name = /^[A-Z]{2,3}/.exec(word)?.[0] ?? "";
+  return { name, zone: zoneFromString(ABBREVIATED_ZONES[name] ?? "") };
+});
+
 function lowerCase(byte: number): number {
   return (byte - 0x41) >>> 0 < 26 ? byte | 0x20 : byte;
 }
@@ -128,9 +144,9 @@ class PatternReader extends DateReader {
       case "short year":
         return this.shortYear(digits);
       case "zone id":
-        return this.namedZone(/^[A-Za-z][\w/]*(?:-[A-Za-z]\w*|(?<=GMT)[+-]\d+)*/, (id) => id);
+        return this.namedZone(text, leadingZoneId);
       case "zone name":
-        return this.namedZone(/^[A-Z]{2,3}/, (name) => ABBREVIATED_ZONES[name]);
+        return this.namedZone(text, leadingAbbreviation);
     }
   }
 
@@ -168,11 +184,11 @@ class PatternReader extends DateReader {
     return isShort ? earliest + ((year + 100 - (earliest % 100)) % 100) : year;
   }
 
-  private namedZone(shape: RegExp, idOf: (name: string) => string | undefined): number {
-    const rest = String.fromCharCode(...this.bytes.subarray(this.at, this.end).subarray(0, 64));
-    const name = shape.exec(rest)?.[0] ?? "";
-    const id = idOf(name);
-    this.zone = id ? zoneFromString(id) : null;
+  private namedZone(text: Text, find: (word: Text) => LeadingZone): number {
+    let end = this.at;
+    while (end < this.end && this.bytes[end] > 0x20) end++;
+    const { name, zone } = find(text.slice(this.at, end));
+    this.zone = zone;
     this.at += name.length;
     return this.zone ? 0 : NaN;
   }

@@ -38,17 +38,21 @@ const FURTHEST_DIGIT = 400;
 export function roundTo(value: number, digits: number, mode = HALF_EVEN): number {
   if (mode < 0 || mode >= NO_ROUNDING) return unrounded(value, digits, mode);
   const magnitude = Math.abs(value);
-  const scale = digits >= 0 && digits < POWERS_OF_TEN.length ? POWERS_OF_TEN[digits] : NaN;
-  let units = Math.floor(magnitude * scale);
-  if (!(units < 1e14)) return roundAsDecimal(value, digits, MODES[mode]);
+  const places = Math.abs(digits);
+  const power = places < POWERS_OF_TEN.length ? POWERS_OF_TEN[places] : NaN;
+  // One of these is 1, so converting from units rounds only once.
+  const perOne = digits > 0 ? power : 1;
+  const unit = digits > 0 ? 1 : power;
+  let units = Math.floor((magnitude * perOne) / unit);
+  if (!(units * unit < 1e14)) return roundAsDecimal(value, digits, MODES[mode]);
   // A decimal of up to 15 digits compares with the shortest one as their doubles do.
-  if (units / scale > magnitude) units--;
-  else if ((units + 1) / scale <= magnitude) units++;
-  if (units / scale !== magnitude) {
-    const half = compareOrdered(magnitude, (units + 0.5) / scale);
+  if ((units * unit) / perOne > magnitude) units--;
+  else if (((units + 1) * unit) / perOne <= magnitude) units++;
+  if ((units * unit) / perOne !== magnitude) {
+    const half = compareOrdered(magnitude, ((units + 0.5) * unit) / perOne);
     if (roundsAway(MODES[mode], value < 0, half, (units & 1) === 1)) units++;
   }
-  return (value < 0 ? 0 - units : units) / scale;
+  return ((value < 0 ? 0 - units : units) * unit) / perOne;
 }
 
 function roundAsDecimal(value: number, digits: number, rounding: Rounding): number {

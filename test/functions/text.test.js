@@ -132,12 +132,16 @@ describe("Piggybank, DataFu and Elephant Bird", () => {
   });
 
   test("JsonStringToMap keeps long numbers and nested values, and reports other text", async () => {
-    const json = String.raw`{"a\u0062": "x\"}", "n": 9007199254740993, "d": 1e2, "z": null, "o": {"k": [1, 2]}}`;
+    const json = String.raw`{"a\u0062": "x\"}", "n": 9007199254740993, "d": 1e2, "i": 7, "b": true, "z": null, "o": {"k": [1, 2]}}`;
     const { rows, warnings } = await withWarnings(
       "com.twitter.elephantbird.pig.piggybank.JsonStringToMap(s)",
       [json, "{}", "[1]"],
     );
-    expect(rows).toEqual(['([ab#x"},n#9007199254740993,d#100.0,z#,o#{"k":[1,2]}])', "([])", "()"]);
+    expect(rows).toEqual([
+      '([ab#x"},n#9007199254740993,d#100.0,i#7,b#true,z#,o#{"k":[1,2]}])',
+      "([])",
+      "()",
+    ]);
     expect(warnings).toMatchObject([{ code: "bad-json" }]);
   });
 

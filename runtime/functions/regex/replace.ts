@@ -1,6 +1,6 @@
 import { PigError, quote } from "../../errors.js";
 import { warn } from "../../running.js";
-import { buildText, type ByteWriter, text as textOf } from "../../values/byte-writer.js";
+import { buildText, type ByteWriter } from "../../values/byte-writer.js";
 import type { Text } from "../../values/text.js";
 import type { PigMap } from "../../values/value.js";
 import { trim } from "../text/edit.js";
@@ -33,7 +33,7 @@ export function replaceEach(text: Text, replacements: PigMap<Text | null> | null
   if (replacements === null || trim(text).byteLength === 0) return text;
   let result: Text | null = text;
   for (const [source, replacement] of replacements) {
-    result &&= replace(result, patternOrProblem(textOf(source)), replacement);
+    result &&= replace(result, patternOrProblem(source), replacement);
   }
   return result;
 }

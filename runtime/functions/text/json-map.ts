@@ -5,7 +5,9 @@ import { doubleToString } from "../../values/print-numbers.js";
 import type { Text } from "../../values/text.js";
 import type { PigMap } from "../../values/value.js";
 
-function parseObject(source: string): Record<string, unknown> | null {
+type Json = string | number | boolean | object | null;
+
+function parseObject(source: string): Record<string, Json> | null {
   try {
     const value: unknown = JSON.parse(source);
     return typeof value === "object" && !Array.isArray(value) ? (value as never) : null;
@@ -46,11 +48,19 @@ export function jsonToMap(json: Text): PigMap<Text | null> | null {
     }));
   }
   const map = new Map<string, Text | null>();
-  for (const [key, spelling] of spellings(source)) {
+  let spelled: Map<string, string> | undefined;
+  const spellingOf = (key: string) => (spelled ??= spellings(source)).get(key) ?? "";
+  // Whether a number that parses to a whole one could have been written as a fraction.
+  const mayHideFraction = /\d[eE]|\.0+\b|[\d.]{17}/.test(source);
+  for (const key of Object.keys(object)) {
     const value = object[key];
-    const isFraction = typeof value === "number" && /[.eE]/.test(spelling);
-    const written = isFraction ? doubleToString(value) : spelling;
-    map.set(key, value === null ? null : textOf(typeof value === "string" ? value : written));
+    let printed: string;
+    if (typeof value !== "object" && typeof value !== "number") printed = String(value);
+    else if (typeof value !== "number") printed = value ? spellingOf(key) : "";
+    else if (Number.isSafeInteger(value) && !mayHideFraction) printed = String(value);
+    else if (Number.isInteger(value) && !/[.eE]/.test(spellingOf(key))) printed = spellingOf(key);
+    else printed = doubleToString(value);
+    map.set(key, value === null ? null : textOf(printed));
   }
   return map;
 }

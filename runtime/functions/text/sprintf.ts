@@ -1,5 +1,5 @@
 // Java's `String.format`.
-import { ByteWriter, text, wellFormed } from "../../values/byte-writer.js";
+import { ByteWriter, wellFormed } from "../../values/byte-writer.js";
 import { toText } from "../../values/cast-text.js";
 import { cast } from "../../values/cast.js";
 import { DateTime } from "../../values/datetime.js";
@@ -59,7 +59,7 @@ function formatTime(value: DateTime, { timeField, spelling }: Specifier): string
   if (timeField === "Q") return String(value.millis);
   if (timeField === "s") return String(Math.trunc(value.millis / 1000));
   const pattern = TIME_FIELDS[timeField] ?? badFormat(spelling, "is no part of a date");
-  const printed = printDate(value, datePattern(text(pattern))).toString();
+  const printed = printDate(value, datePattern(pattern)).toString();
   return timeField === "p" ? printed.toLowerCase() : printed;
 }
 

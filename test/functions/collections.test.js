@@ -82,6 +82,11 @@ test("the fields that a short bag leaves out of Stitch are null", async () => {
   ]);
 });
 
+test("PluckTuple's malformed pattern is reported at the call", async () => {
+  const failure = await failureOf("P(*)", "a, b", [], "DEFINE P PluckTuple('(');");
+  expect(failure).toContain("script.pig:1");
+});
+
 test("COR is null where a value is", async () => {
   const rows = await generate("COR(b.x, b.y)", "b:{(x:int, y:int)}", ["{(1,2),(2,)}"]);
   expect(rows).toEqual(["()"]);

@@ -1,4 +1,4 @@
-import { matches, pattern, text } from "../../../runtime/index.js";
+import { matches, patternOrProblem, PigError, text } from "../../../runtime/index.js";
 import { call, cast, choice, coalesce, compare, constant, descriptor } from "../../plan/build.js";
 import { literal, mapBag, member, shared, tupleOf } from "../../plan/build.js";
 import type { Callee, Expression } from "../../plan/expressions.js";
@@ -44,8 +44,9 @@ function ofEntries(map: Expression, part: 0 | 1): Expression {
 function pluck(values: readonly Expression[], site: CallSite): Expression {
   const prefix = site.options.at(0) ?? site.reject("PluckTuple needs a prefix from its DEFINE");
   const wanted = (site.options.at(1) ?? "true").toLowerCase() === "true";
-  const fits = (name: string) =>
-    name.startsWith(prefix) || matches(text(name), pattern(text(prefix)));
+  const pattern = patternOrProblem(text(prefix));
+  if (pattern instanceof PigError) site.reject(pattern.message);
+  const fits = (name: string) => name.startsWith(prefix) || matches(text(name), pattern);
   const kept = <T>(items: readonly T[]) =>
     items.filter((_, i) => fits(site.names[i] ?? "") === wanted);
   return tupleOf(kept(values), kept(site.names));

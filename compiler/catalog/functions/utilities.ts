@@ -113,7 +113,7 @@ function refused([name, ...aliases]: string[], reason: string, hint: string): Fu
   const summary = `Refused, because it ${reason}. Instead, ${hint}.`;
   const signature = { parameters: [], rest: "any", returns: "any" } as const;
   const refuse = (_: unknown, site: CallSite) =>
-    site.reject(`${[name, ...aliases].join(", ")} can't be used, because each ${reason}`, hint);
+    site.reject(`this function ${reason}, which pigc can't do`, hint);
   return { ...define(name, summary, signature, refuse), aliases };
 }
 
@@ -132,7 +132,7 @@ export const REFUSED: FunctionFamily = {
     ),
     refused(
       ["Bloom", "BuildBloom"],
-      "needs Hadoop's Bloom filters",
+      "keeps a Bloom filter in Hadoop's distributed cache",
       "leave the filter out, since the JOIN gives the same rows without it",
     ),
   ],

@@ -32,7 +32,7 @@ export function dateFromIso(text: Text): DateTime {
     fail(
       "bad-datetime",
       `${quote(text.toString())} is not an ISO 8601 datetime`,
-      "other forms need a pattern, as in ToDate(text, 'dd/MM/yyyy')",
+      "other forms need a pattern, as in ToDate(text, 'dd/MM/yyyy'), and milliseconds must be a long",
     )
   );
 }

@@ -69,6 +69,7 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
       ? null
       : {
           name: paths.basename(path),
+          folder: paths.resolve(options.cwd ?? "", path, ".."),
           steps: steps.map((step) => improved(step, options)),
           parameters: [...open.byName.values()],
         };

@@ -49,6 +49,7 @@ export { type Grouping, grouping, type Groups } from "./operators/grouping.js";
 export { join, type JoinSide } from "./operators/join.js";
 export type { Matches } from "./operators/join-table.js";
 export { type Sorted, type Sorting, sorting } from "./operators/sorting.js";
+export { stream } from "./operators/stream.js";
 
 export { batch } from "./execute/batch.js";
 export type { Step } from "./execute/contracts.js";

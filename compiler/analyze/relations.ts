@@ -1,5 +1,4 @@
 // From an operator in the script to its nodes in the plan.
-import { reject } from "../diagnostics/diagnostic.js";
 import { call, compare } from "../plan/build.js";
 import * as t from "../plan/types.js";
 import type * as Tree from "../syntax/tree.js";
@@ -14,6 +13,7 @@ import { NodeBuilder } from "./node-builder.js";
 import { limit, order, rank } from "./ordering.js";
 import { constantScope, scopeOf } from "./scopes.js";
 import { load } from "./storage.js";
+import { stream } from "./stream.js";
 import { union } from "./union.js";
 import type { Expression } from "../plan/expressions.js";
 
@@ -100,6 +100,6 @@ export async function analyzeRelation(tree: Tree.Relation, analysis: Analysis): 
     case "union":
       return union(tree, inputs, analysis);
     case "stream":
-      return reject("unsupported", tree.span, "STREAM");
+      return stream(tree, input, analysis);
   }
 }

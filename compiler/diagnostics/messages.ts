@@ -146,6 +146,11 @@ export const MESSAGES = {
     message: `there is no ${kind} named \`${name}\``,
     label: didYouMean(near),
   }),
+  "unknown-command": (name: string, near?: string) => ({
+    message: `there is no command named \`${name}\``,
+    label: didYouMean(near),
+    hint: "DEFINE it above this line, or write the command in backticks",
+  }),
   "function-case": (name: string, actual: string) => ({
     message: `there is no function named \`${name}\`: function names are case-sensitive`,
     label: `write \`${actual}\``,

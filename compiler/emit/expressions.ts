@@ -108,9 +108,9 @@ export function valueOf(argument: Argument, block: Block): Value {
     case "reference":
       return block.valueOf(argument.variable);
     case "literal":
-      return simple(literalCode(argument.value));
     case "descriptor":
-      return simple(module.descriptor(argument.of));
+    case "import":
+      return simple(module.staticCode(argument));
     case "parameter":
       return parameterValue(argument, block);
     case "scalar":
@@ -188,7 +188,8 @@ function parameterValue({ template, type }: Parameter, { scope }: Block): Value 
 function isModuleConstant(argument: Argument): boolean {
   return !contains(
     argument,
-    ({ kind }) => !["constant", "literal", "descriptor", "prepared", "tuple", "bag"].includes(kind),
+    ({ kind }) =>
+      !["constant", "literal", "descriptor", "import", "prepared", "tuple", "bag"].includes(kind),
   );
 }
 
@@ -200,7 +201,7 @@ function preparedValue(prepared: Prepared, block: Block): Value {
   }));
   if (value === NULL) return NULL;
   if (isModuleConstant(prepared))
-    return simple(block.module.constant(callee, value.code, prepared.hasState));
+    return simple(block.module.constant(prepared.name ?? callee, value.code, prepared.hasState));
   const isSameForEveryRow =
     isFixed(prepared) &&
     !contains(prepared, ({ kind }) => kind === "arithmetic" || kind === "choice");
@@ -284,7 +285,7 @@ function aggregateValue({ bag, value, operation }: Aggregate, block: Block): Val
     operation === "count"
       ? { code: `pig.countBag(${rows}, ${lambda})`, nullable: false }
       : {
-          code: `pig.foldBag(${rows}, ${lambda}, ${calleeCode(operation.combine)})`,
+          code: `pig.foldBag(${rows}, ${lambda}, ${block.module.combineCode(operation)})`,
           nullable: true,
         },
   );

@@ -1,8 +1,15 @@
 import { propertyNames } from "../../runtime/index.js";
-import type { Callee, Template } from "../plan/expressions.js";
+import type { Argument, Callee, Fold, Imported, Template } from "../plan/expressions.js";
 import type { Origin } from "../plan/nodes.js";
 import type { PigType, ScalarKind, Schema } from "../plan/types.js";
-import { capitalized, Names, propertyKey, stringLiteral, upperSnake } from "./spelling.js";
+import {
+  capitalized,
+  literalCode,
+  Names,
+  propertyKey,
+  stringLiteral,
+  upperSnake,
+} from "./spelling.js";
 
 const VALUE_TYPES: Record<ScalarKind, string> = {
   boolean: "boolean",
@@ -60,6 +67,8 @@ export class ModuleScope {
   readonly types: string[] = [];
   readonly constants: string[] = [];
   readonly functions: string[] = [];
+  /** By the path of a user's module, what stands between the braces of its import. */
+  readonly imports = new Map<string, string[]>();
   private readonly known = new Map<string, string>();
 
   constructor(
@@ -91,6 +100,28 @@ export class ModuleScope {
     return this.once(key, upperSnake(wish) || "TEXT", (name) =>
       this.constants.push(`const ${name} = ${code};`),
     );
+  }
+
+  private imported({ file, name }: Imported): string {
+    return this.once(`import ${name} ${file}`, name, (local) => {
+      const specifier = local === name ? name : `${propertyKey(name)} as ${local}`;
+      this.imports.set(file, [...(this.imports.get(file) ?? []), specifier]);
+    });
+  }
+
+  /** The code for an argument that has no expression in it. */
+  staticCode(argument: Argument): string {
+    if (argument.kind === "literal") return literalCode(argument.value);
+    if (argument.kind === "descriptor") return this.descriptor(argument.of);
+    if (argument.kind === "import") return this.imported(argument);
+    if (argument.kind !== "prepared") throw new Error(`a ${argument.kind} needs a stage`);
+    const { callee, name = callee, hasState } = argument;
+    const codes = argument.arguments.map((inner) => this.staticCode(inner));
+    return this.constant(name, `${calleeCode(callee)}(${codes.join(", ")})`, hasState);
+  }
+
+  combineCode({ combine }: Fold): string {
+    return typeof combine === "string" ? calleeCode(combine) : this.staticCode(combine);
   }
 
   /** The type of a value in stage code, if it isn't null. */

@@ -9,9 +9,10 @@ import { Drivers } from "./drivers.js";
 import { calleeCode, ModuleScope, placeCode, plainType, templateCode } from "./module-scope.js";
 import { OperatorScope } from "./operator-scope.js";
 import { capitalized, comment, propertyKey, stringLiteral } from "./spelling.js";
+import { type ImportOptions, importPathOf } from "./user-imports.js";
 import { emitStage } from "./stage.js";
 
-export interface EmitOptions {
+export interface EmitOptions extends ImportOptions {
   /** The default is TypeScript. */
   readonly language?: "typescript" | "javascript";
   /** Where the module imports the runtime from. The default is `pigc/runtime`. */
@@ -24,6 +25,8 @@ export interface EmitOptions {
 
 export interface Program {
   readonly name: string;
+  /** The script's, as an absolute path. */
+  readonly folder: string;
   readonly steps: readonly Step[];
   readonly parameters: readonly OpenParameter[];
 }
@@ -88,7 +91,10 @@ function parameterCode({ name, type, fallback }: OpenParameter): string {
 }
 
 /** The module's code, not yet laid out. */
-export function emitModule({ name, steps, parameters }: Program, options: EmitOptions): string {
+export function emitModule(
+  { name, folder, steps, parameters }: Program,
+  options: EmitOptions,
+): string {
   const module = new ModuleScope(options.language !== "javascript");
   const operators = new OperatorScope(module, new Drivers(options.linkAll));
   const exported = [
@@ -102,8 +108,13 @@ export function emitModule({ name, steps, parameters }: Program, options: EmitOp
   const isOpen = parameters.length > 0;
   const declarations = isOpen ? module.names.take("PARAMETERS") : "";
   const location = options.workerUrl ? `{ workerUrl: ${options.workerUrl} }` : "import.meta.url";
+  const imports = Array.from(
+    module.imports,
+    ([file, names]) =>
+      `\nimport { ${names.join(", ")} } from ${stringLiteral(importPathOf(file, folder, module.typed, options))};`,
+  );
   const sections = [
-    `${comment(` from ${name}. Do not edit.`).join(" ").replace("// ", HEADER)}\nimport * as pig from ${stringLiteral(options.runtime ?? "pigc/runtime")};`,
+    `${comment(` from ${name}. Do not edit.`).join(" ").replace("// ", HEADER)}\nimport * as pig from ${stringLiteral(options.runtime ?? "pigc/runtime")};${imports.join("")}`,
     ...(module.typed ? [...exported, module.types.join("\n")] : []),
     operators.drivers.code(),
     module.constants.join("\n"),

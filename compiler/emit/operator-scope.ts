@@ -12,6 +12,8 @@ import type {
   Output,
   PlanNode,
   Shuffle,
+  Stream,
+  StreamChannel,
 } from "../plan/nodes.js";
 import type { Schema, TupleType } from "../plan/types.js";
 import type { Drivers } from "./drivers.js";
@@ -79,6 +81,8 @@ export class OperatorScope {
         return `pig.sorting(${limitOption(node)})`;
       case "buffer":
         return `pig.buffering(${limitOption(node)})`;
+      case "stream":
+        return `pig.stream(${this.streamOptions(node)})`;
       case "scalar": {
         const type = module.typed ? `<${module.typeCode(node.row.type, node.origin.alias)}>` : "";
         return `pig.scalar${type}(${stringLiteral(node.origin.alias)}, ${module.descriptor(node.row.type)})`;
@@ -93,12 +97,31 @@ export class OperatorScope {
     const options = [
       `alias: ${stringLiteral(origin.alias)}`,
       `path: ${templateCode(path)}`,
-      `using: ${formatCode(format)}`,
+      `using: ${formatCode(format, this.module)}`,
       ...(schema ? [`schema: ${this.module.schemaCode(schema)}`] : []),
       ...(columns ? [`columns: [${columns.map(({ index }) => index).join(", ")}]`] : []),
       `statement: ${placeCode(origin)}`,
     ];
     return `{\n${options.join(",\n")}}`;
+  }
+
+  private streamOptions({ origin, command, input, output, shipped, schema }: Stream): string {
+    const channel = (name: string, { file, delimiter }: StreamChannel) => {
+      const settings = [
+        file && `file: ${templateCode(file)}`,
+        delimiter && `delimiter: ${templateCode(delimiter)}`,
+      ].filter(Boolean);
+      return settings.length > 0 && `${name}: { ${settings.join(", ")} }`;
+    };
+    const options = [
+      `command: [${command.map((part) => templateCode(part, "raw")).join(", ")}]`,
+      channel("input", input),
+      channel("output", output),
+      shipped.length > 0 && `ship: [${shipped.map((file) => templateCode(file)).join(", ")}]`,
+      schema && `schema: ${this.module.schemaCode(schema)}`,
+      `statement: ${placeCode(origin)}`,
+    ];
+    return `{\n${options.filter(Boolean).join(",\n")}}`;
   }
 
   accumulatorsOf(node: Aggregation): Accumulators {
@@ -126,7 +149,7 @@ export class OperatorScope {
       return `new ${calleeCode(name)}(${args.map(stringLiteral).join(", ")})`;
     }
     const { module } = this;
-    return `new pig.Fold${module.typed ? `<${module.typeCode(type)}>` : ""}(${module.descriptor(type)}, ${calleeCode(operation.combine)})`;
+    return `new pig.Fold${module.typed ? `<${module.typeCode(type)}>` : ""}(${module.descriptor(type)}, ${module.combineCode(operation)})`;
   }
 
   /** A function that reads one row of a group's bag. */
@@ -151,8 +174,13 @@ export function wishFor({ kind, origin }: Operator): string {
   return kind === "store" || kind === "dump" ? `${origin.alias}Output` : origin.alias;
 }
 
-function formatCode({ callee, arguments: args }: Format): string {
-  return `${calleeCode(callee)}(${args.map((argument) => templateCode(argument)).join(", ")})`;
+function formatCode(
+  { callee, implementation, arguments: args }: Format,
+  module: ModuleScope,
+): string {
+  const codes = args.map((argument) => templateCode(argument));
+  if (implementation) codes.unshift(module.staticCode(implementation));
+  return `${calleeCode(callee)}(${codes.join(", ")})`;
 }
 
 function limitOption({ limit }: Order | Buffer): string {

@@ -12,7 +12,14 @@ export function stringLiteral(text: string): string {
 
 export function literalCode(value: LiteralValue): string {
   if (typeof value === "string") return stringLiteral(value);
-  if (typeof value === "object") return value ? `[${value.map(literalCode).join(", ")}]` : "null";
+  if (value === null) return "null";
+  if (Array.isArray(value)) return `[${value.map(literalCode).join(", ")}]`;
+  if (typeof value === "object") {
+    const properties = Object.entries(value).flatMap(([key, item]) =>
+      item === undefined ? [] : `${propertyKey(key)}: ${literalCode(item)}`,
+    );
+    return `{ ${properties.join(", ")} }`;
+  }
   const code = Object.is(value, -0) ? "-0" : `${value}${typeof value === "bigint" ? "n" : ""}`;
   return code.startsWith("-") ? `(${code})` : code;
 }

@@ -20,15 +20,18 @@ export function readSource(node: StageSource, stage: StageFunction): string {
   const isUsed = live.has.bind(live);
   switch (node.kind) {
     case "load":
+    case "stream": {
+      const convertsAll = node.kind === "load" && node.convertsAll;
       for (const { variable, index } of node.columns) {
         const code = () => columnCode(source, index, variable.type, module);
         // Under --strict, a column that nothing uses is still converted, to find its faults.
-        if (node.convertsAll && !isUsed(variable)) block.add(`${code()};`);
-        else if (node.convertsAll) block.read(variable, code());
+        if (convertsAll && !isUsed(variable)) block.add(`${code()};`);
+        else if (convertsAll) block.read(variable, code());
         else block.readLater(variable, code);
       }
       if (node.row) block.readLater(node.row, () => `${source}.row()`);
       return "pig.Source";
+    }
     case "aggregation":
       readValues(`${source}.key`, node.keys, block, isUsed);
       for (const [variable, name] of operators.accumulatorsOf(node).names)
@@ -77,11 +80,12 @@ export function writeTo(
   const carried = () => stage.graph.carriedBy(node).map(reference);
   switch (node.kind) {
     case "store":
-    case "dump": {
+    case "dump":
+    case "stream": {
+      const row = node.kind === "stream" ? node.written : node.row;
       const sink = stage.port(node, "pig.Sink");
-      if (node.row.kind === "tuple")
-        for (const item of node.row.items) writeField(sink, item, block);
-      else block.add(`pig.writeFields(${sink}, ${inline(node.row, block)});`);
+      if (row.kind === "tuple") for (const item of row.items) writeField(sink, item, block);
+      else block.add(`pig.writeFields(${sink}, ${inline(row, block)});`);
       return block.add(`${sink}.endRow();`);
     }
     case "aggregation": {

@@ -168,6 +168,7 @@ class Combined {
 
 function nameFor(operation: Aggregate["operation"], value: Expression): string {
   if (operation === "count") return "count";
+  if (typeof operation.combine === "object") return "state";
   const verb =
     operation.accumulator?.at(1) ??
     (/^add/.test(operation.combine) ? "sum" : /^[a-z]*/.exec(operation.combine)?.[0]);

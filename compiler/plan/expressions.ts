@@ -39,7 +39,7 @@ export type Expression =
   | Parameter;
 
 /** What a runtime function may be given. */
-export type Argument = Expression | Lambda | Descriptor | Literal | Prepared;
+export type Argument = Expression | Lambda | Descriptor | Literal | Prepared | Imported;
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -148,8 +148,9 @@ export interface Choice extends Node<"choice"> {
 }
 
 /** How an aggregate combines two values, in any grouping. */
-export interface Fold {
-  readonly combine: Callee;
+export interface Fold<Combine = Callee | Prepared> {
+  /** A runtime function, or a user's that is made from constants. */
+  readonly combine: Combine;
   /** An accumulator class that does the same in typed arrays, and its argument. */
   readonly accumulator?: readonly [Callee, ...string[]];
 }
@@ -183,12 +184,27 @@ export interface Descriptor {
   readonly of: PigType;
 }
 
-export type LiteralValue = null | boolean | number | bigint | string | readonly LiteralValue[];
+export type LiteralValue =
+  | null
+  | boolean
+  | number
+  | bigint
+  | string
+  | readonly LiteralValue[]
+  | { readonly [key: string]: LiteralValue | undefined };
 
 /** A plain JavaScript value, such as an option that DEFINE gave. */
 export interface Literal {
   readonly kind: "literal";
   readonly value: LiteralValue;
+}
+
+/** An export of one of the user's own modules. */
+export interface Imported {
+  readonly kind: "import";
+  /** An absolute path. */
+  readonly file: string;
+  readonly name: string;
 }
 
 /**
@@ -198,6 +214,8 @@ export interface Literal {
  */
 export interface Prepared {
   readonly kind: "prepared";
+  /** A wish for its name in emitted code. */
+  readonly name?: string;
   /** Whether it changes as it is used, so that two that are alike can't be one. */
   readonly hasState?: boolean;
   readonly callee: Callee;

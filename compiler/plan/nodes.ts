@@ -7,6 +7,7 @@ import type {
   Expression,
   Fold,
   Parameter,
+  Prepared,
   Template,
   Variable,
 } from "./expressions.js";
@@ -29,7 +30,7 @@ export type PlanNode = Load | RowOperator | Shuffle | Union | Output;
 export type RowOperator = Compute | Filter | Expand;
 
 /** Needs all of its input before it gives a row, and so ends a stage and starts another. */
-export type Shuffle = Group | Aggregation | Join | Order | Buffer | Scalar;
+export type Shuffle = Group | Aggregation | Join | Order | Buffer | Scalar | Stream;
 
 export type Output = Store | Dump;
 
@@ -47,6 +48,8 @@ export interface Definition {
 /** A call of the runtime's function for a loader or storer. */
 export interface Format {
   readonly callee: Callee;
+  /** A user's own loader or storer, which the function takes before the arguments. */
+  readonly implementation?: Prepared;
   readonly arguments: readonly Template[];
 }
 
@@ -139,6 +142,8 @@ export interface Buffer extends Node<"buffer"> {
   readonly number?: Variable;
   /** If given, only rows for which it is true get a new number. */
   readonly counts?: Expression;
+  /** A function to call for a block of rows at a time. The value is the tuple of its arguments. */
+  readonly call?: Definition & { readonly callee: Prepared };
 }
 
 /** Keeps a relation's row for `ScalarRow` expressions. */
@@ -155,6 +160,24 @@ export interface Union extends Node<"union"> {
 interface Written {
   /** A `TupleOf`, unless the relation has no schema. */
   readonly row: Expression;
+}
+
+/** One direction of a STREAM. Without a file, it is standard input or output. */
+export interface StreamChannel {
+  readonly file?: Template;
+  readonly delimiter?: Template;
+}
+
+/** Writes its input's rows to a command, and reads new ones from it. */
+export interface Stream extends Node<"stream">, Pick<Load, "schema" | "columns" | "row"> {
+  /** The row to write, as a STORE has it. */
+  readonly written: Expression;
+  /** The shell's code, and then the values of its parameters. */
+  readonly command: readonly Template[];
+  readonly input: StreamChannel;
+  readonly output: StreamChannel;
+  /** The files that the command finds in its working folder. */
+  readonly shipped: readonly Template[];
 }
 
 export interface Store extends Node<"store">, Written {

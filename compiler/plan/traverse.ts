@@ -21,6 +21,7 @@ function withChildren(node: Argument, change: Change): Argument {
     case "parameter":
     case "descriptor":
     case "literal":
+    case "import":
       return node;
     case "tuple":
       return { ...node, items: node.items.map((item) => change(item)) };
@@ -181,7 +182,13 @@ function withExpressions(
     case "order":
       return { ...node, keys: defined(node.keys) };
     case "buffer":
-      return { ...node, counts: node.counts && change(node.counts, 0) };
+      return {
+        ...node,
+        counts: node.counts && change(node.counts, 0),
+        call: node.call && defined([node.call])[0],
+      };
+    case "stream":
+      return { ...node, written: change(node.written, 0) };
     case "union":
       return { ...node, values: each(node.values) };
     case "scalar":

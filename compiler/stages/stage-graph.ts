@@ -26,7 +26,7 @@ function addedBy(node: PlanNode): (Variable | undefined)[] | null {
   if (node.kind === "filter") return [];
   if (node.kind === "expand") return [node.row];
   if (node.kind === "order") return [node.rank, node.newKey];
-  return node.kind === "buffer" ? [node.number] : null;
+  return node.kind === "buffer" ? [node.number, node.call?.variable] : null;
 }
 
 export function stageGraph(outputs: readonly Output[]): StageGraph {

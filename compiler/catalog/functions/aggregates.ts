@@ -28,7 +28,7 @@ function overColumn(
 }
 
 /** Each type that can be summed, the type of its sum, and how. Bytearrays take the first. */
-export const SUMS: readonly [column: t.PigType, sum: t.PigType, fold: Fold][] = [
+export const SUMS: readonly [column: t.PigType, sum: t.PigType, fold: Fold<Callee>][] = [
   [t.double, t.double, { combine: "addDoubles", accumulator: ["NumberFold", "sum"] }],
   [t.float, t.double, { combine: "addDoubles", accumulator: ["NumberFold", "sum"] }],
   [t.int, t.long, { combine: "addLongs", accumulator: ["LongSum"] }],
@@ -57,9 +57,9 @@ function typedNames(suffix: string, ...more: string[]): string[] {
 }
 
 /** Each type that has a smallest and a largest value, and how to find one of them. */
-export function extremeFolds(which: "min" | "max"): [t.PigType, Fold][] {
+export function extremeFolds(which: "min" | "max"): [t.PigType, Fold<Callee>][] {
   const pick = (min: Callee, max: Callee) => (which === "min" ? min : max);
-  const numbers: Fold = { combine: `Math.${which}`, accumulator: ["NumberFold", which] };
+  const numbers: Fold<Callee> = { combine: `Math.${which}`, accumulator: ["NumberFold", which] };
   return [
     [t.double, numbers],
     [t.float, numbers],

@@ -1,9 +1,11 @@
 // The compiler's driver: from a script's text to a module's code.
 import { type AnalyzeOptions, Analysis } from "./analyze/analysis.js";
 import { analyze } from "./analyze/index.js";
+import type { Entry } from "./analyze/outline.js";
 import { type Diagnostic, Diagnostics } from "./diagnostics/diagnostic.js";
 import type { SourceFile } from "./diagnostics/span.js";
 import { type EmitOptions, emitModule, type Program } from "./emit/module.js";
+import { withCounters } from "./inspect/probes.js";
 import { optimize } from "./optimize/index.js";
 import type { Step } from "./plan/nodes.js";
 import { type PreprocessOptions, Preprocessor } from "./preprocess/index.js";
@@ -24,11 +26,14 @@ export interface PlanOptions extends PreprocessOptions, AnalyzeOptions {
   readonly resolveParams?: boolean;
   /** False leaves the plan as the script wrote it. The results are the same. */
   readonly optimize?: boolean;
+  /** Makes the module count the rows of each statement, for a run with `stats`. */
+  readonly stats?: boolean;
 }
 
 export interface Planned {
   /** Null if the script has errors. */
   readonly program: Program | null;
+  readonly outline: readonly Entry[];
   /** Gives the statements with parameters and macros expanded. Null if that failed. */
   readonly expandedText: (() => string) | null;
   readonly diagnostics: readonly Diagnostic[];
@@ -36,8 +41,19 @@ export interface Planned {
   readonly dependencies: readonly string[];
 }
 
-function improved(step: Step, { optimize: wanted = true }: PlanOptions): Step {
-  return step.kind === "batch" && wanted ? { ...step, outputs: optimize(step.outputs) } : step;
+/** The steps as they are to run. */
+export function finishedSteps(
+  steps: readonly Step[],
+  outline: readonly Entry[],
+  options: PlanOptions,
+): Step[] {
+  return steps
+    .map((step) => (options.stats ? withCounters(step, outline) : step))
+    .map((step) =>
+      step.kind === "batch" && options.optimize !== false
+        ? { ...step, outputs: optimize(step.outputs) }
+        : step,
+    );
 }
 
 /** Checks a script and makes its plan. Nothing is run, unless `resolveParams` says so. */
@@ -50,6 +66,8 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
     const open = new OpenParameters(fixed, options.paramTypes ?? {});
     const preprocessor = new Preprocessor(options, open, diagnostics);
     const fixedBefore = fixed.size;
+    const analysis = new Analysis(options, path, open, diagnostics);
+    const outline = analysis.outline.entries;
     let steps: Step[] = [];
     let expandedText: Planned["expandedText"] = null;
     try {
@@ -60,7 +78,7 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
       const statements = preprocessor.run(script, !options.resolveParams);
       expandedText = () =>
         statements.map(({ source, start, end }) => `${source.text.slice(start, end)}\n`).join("");
-      steps = await analyze(statements, new Analysis(options, path, open, diagnostics));
+      steps = await analyze(statements, analysis);
     } catch (error) {
       diagnostics.record(error);
     }
@@ -70,11 +88,12 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
       : {
           name: paths.basename(path),
           folder: paths.resolve(options.cwd ?? "", path, ".."),
-          steps: steps.map((step) => improved(step, options)),
+          steps: finishedSteps(steps, outline, options),
           parameters: [...open.byName.values()],
         };
     return {
       program,
+      outline,
       expandedText,
       diagnostics: diagnostics.all,
       dependencies: preprocessor.filesRead,

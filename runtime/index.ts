@@ -56,7 +56,9 @@ export type { Step } from "./execute/contracts.js";
 export { type Job, job } from "./execute/job.js";
 export type { OutputReport, Printer, Report, RunOptions } from "./execute/options.js";
 export { main } from "./execute/main.js";
+export type { Progress, StageStats, StatementStats, Stats } from "./execute/monitor.js";
 export * from "./execute/params.js";
+export { type Counter, counter, printSamples, type Sampler, sampler } from "./execute/probes.js";
 export { stage } from "./execute/stage.js";
 export { print, set } from "./execute/steps.js";
 

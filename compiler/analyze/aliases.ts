@@ -27,7 +27,12 @@ export class Aliases {
 
   define(name: Name | undefined, relation: Relation | typeof BROKEN): void {
     const alias = name ? name.scope.fullName(name.text) : null;
-    this.last = relation && { node: relation.node, row: relation.row, alias };
+    this.last = relation && {
+      node: relation.node,
+      row: relation.row,
+      alias,
+      entry: relation.entry,
+    };
     if (name) this.own(name.scope).set(name.text, this.last);
   }
 

@@ -7,6 +7,7 @@ import type { Schema } from "../plan/types.js";
 import type { OpenParameters } from "../preprocess/parameters.js";
 import type * as Tree from "../syntax/tree.js";
 import { Aliases } from "./aliases.js";
+import { type Entry, Outline } from "./outline.js";
 import { Steps } from "./steps.js";
 import { StoredData } from "./stored-data.js";
 
@@ -21,6 +22,8 @@ export interface Relation {
   readonly alias: string | null;
   /** The alias as it was defined, if this use wrote it in another case. */
   readonly alsoNamed?: string;
+  /** The statement that gave it its name. */
+  readonly entry?: Entry;
 }
 
 export function schemaOf({ row }: Pick<Relation, "row">): Schema | null {
@@ -49,6 +52,7 @@ export interface AnalyzeOptions {
 export class Analysis {
   readonly aliases: Aliases;
   readonly steps = new Steps();
+  readonly outline = new Outline();
   readonly storedData: StoredData;
   /** The keys of `options.schemas` that no LOAD has asked for yet. */
   readonly unusedSchemas: Set<string>;
@@ -59,7 +63,7 @@ export class Analysis {
   /** The schemas of nested aliases, by `outer::inner`, for DESCRIBE. */
   readonly nestedSchemas = new Map<string, Schema | null>();
   /** Of the statement being analyzed. */
-  origin: Origin = { alias: "", text: "", file: "", line: 0, column: 0 };
+  origin: Origin = { serial: 0, alias: "", text: "", file: "", line: 0, column: 0 };
 
   constructor(
     readonly options: AnalyzeOptions,
@@ -75,8 +79,10 @@ export class Analysis {
   }
 
   enter(span: Span, alias: string): void {
+    this.outline.startStatement();
     this.origin = {
       ...this.originAt(span),
+      serial: this.origin.serial + 1,
       alias,
       text: span.file.text.slice(span.start, span.end),
     };

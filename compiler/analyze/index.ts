@@ -1,7 +1,7 @@
 // Resolves names, works out schemas and types, and makes a script's steps and their plans.
 import { reject } from "../diagnostics/diagnostic.js";
 import { call, constant, isNull, logic, not, shared } from "../plan/build.js";
-import type { Step } from "../plan/nodes.js";
+import type { Output, Step } from "../plan/nodes.js";
 import * as t from "../plan/types.js";
 import type { RawStatement } from "../preprocess/index.js";
 import { aliasesIn, parseStatement } from "../syntax/parse.js";
@@ -41,19 +41,25 @@ function aliasOf(statement: Tree.Statement): string {
 
 async function analyzeStatement(statement: Tree.Statement, analysis: Analysis): Promise<void> {
   analysis.enter(statement.span, aliasOf(statement));
-  const { aliases, steps, origin } = analysis;
+  const { aliases, outline, steps, origin } = analysis;
   if (statement.kind === "command") return analyzeCommand(statement, analysis);
   if (statement.kind === "define")
     return void analysis.definitions.set(statement.name.text, statement.value);
   if (statement.kind === "describe") return describe(statement.input, analysis);
-  if (statement.kind === "assignment")
-    return aliases.define(statement.name, await analyzeRelation(statement.relation, analysis));
+  if (statement.kind === "assignment") {
+    const relation = await analyzeRelation(statement.relation, analysis);
+    return aliases.define(statement.name, outline.add(statement.relation.kind, origin, relation));
+  }
   const input = await analyzeRelation(statement.input, analysis);
+  const write = (node: Output) => {
+    outline.add(node.kind, origin, { node, row: node.row });
+    steps.addOutput(node);
+  };
   switch (statement.kind) {
     case "store":
-      return store(statement, input, analysis);
+      return write(await store(statement, input, analysis));
     case "dump":
-      return steps.addOutput({ kind: "dump", origin, inputs: [input.node], row: input.row });
+      return write({ kind: "dump", origin, inputs: [input.node], row: input.row });
     case "split":
       return split(statement, input, analysis);
     case "assert": {
@@ -65,7 +71,7 @@ async function analyzeStatement(statement: Tree.Statement, analysis: Analysis): 
         t.boolean,
         { acceptsNull: [0], fails: true },
       );
-      const checked = filtered(input, check, analysis);
+      const checked = outline.add("assert", origin, filtered(input, check, analysis));
       return name.kind === "name"
         ? aliases.redefine(name, checked)
         : aliases.define(undefined, checked);
@@ -116,9 +122,9 @@ function split(
       : shared(any, (known) => logic("or", [isNull(known), not(known)]));
   const { node } = builder;
   for (const [i, { name }] of branches.entries()) {
-    const branch = new NodeBuilder(node, { ...analysis.origin, alias: name.text }).filter(
-      conditions.at(i) ?? last,
-    );
-    analysis.aliases.define(name, { ...input, node: branch.node });
+    const origin = { ...analysis.origin, alias: name.text };
+    const branch = new NodeBuilder(node, origin).filter(conditions.at(i) ?? last);
+    const relation = analysis.outline.add("split", origin, { ...input, node: branch.node });
+    analysis.aliases.define(name, relation);
   }
 }

@@ -51,8 +51,8 @@ function inputsOf(
 
 /** It is asynchronous because a LOAD may have to read its schema from a file. */
 export async function analyzeRelation(tree: Tree.Relation, analysis: Analysis): Promise<Relation> {
-  if (tree.kind === "name") return analysis.aliases.get(tree);
-  if (tree.kind === "previous") return analysis.aliases.previous(tree.span);
+  if (tree.kind === "name") return analysis.outline.read(analysis.aliases.get(tree));
+  if (tree.kind === "previous") return analysis.outline.read(analysis.aliases.previous(tree.span));
   if (tree.kind === "load") return load(tree, analysis);
   const inputs: Relation[] = [];
   for (const input of inputsOf(tree)) {

@@ -3,7 +3,7 @@ import { PigError } from "../../runtime/errors.js";
 import type { LoadSite, SchemaCarrier } from "../catalog/declaration.js";
 import { reject } from "../diagnostics/diagnostic.js";
 import { reference, tupleOf } from "../plan/build.js";
-import type { Load } from "../plan/nodes.js";
+import type { Load, Store } from "../plan/nodes.js";
 import * as t from "../plan/types.js";
 import type * as Tree from "../syntax/tree.js";
 import { type Analysis, type Relation, schemaOf } from "./analysis.js";
@@ -107,19 +107,19 @@ export async function store(
   { path, using }: Tree.Store,
   { node, row }: Relation,
   analysis: Analysis,
-): Promise<void> {
+): Promise<Store> {
   tryInRuntime("refuseCredentials", [analysis.origin.text], path.span);
   const call = new FormatCall("storer", using, path.span, analysis);
   const { format, ...left } = await call.resolve(() =>
     call.role.resolve?.(call.site(schemaOf({ row }))),
   );
   analysis.storedData.noteStore(path.value, left);
-  analysis.steps.addOutput({
+  return {
     kind: "store",
     origin: analysis.origin,
     inputs: [node],
     row,
     path: path.value,
     format,
-  });
+  };
 }

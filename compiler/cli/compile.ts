@@ -69,5 +69,6 @@ export function addCompileCommand(program: Command): void {
       "a .ts file, or a .mjs file with declarations (default: beside the script)",
     )
     .option("--bundle", "write one file that Node runs without node_modules")
+    .option("--stats", "make the module count the rows of each statement")
     .action(compile);
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { fail } from "../../runtime/errors.js";
 import { type RunFlags, runInterruptibly, runOptionsFrom } from "../../runtime/execute/main.js";
+import { runOnTerminal } from "../../runtime/execute/terminal.js";
 import { link } from "../../runtime/files/drivers.js";
 import { remoteFiles } from "../../runtime/files/optional.js";
 import { compile, plan, type PlanOptions } from "../compile.js";
@@ -61,7 +62,9 @@ async function run(path: string | undefined, flags: Flags): Promise<void> {
   printDiagnostics(diagnostics);
   if (code === null) return;
   const job = await importModule(code);
-  await runInterruptibly((signal) => job.run({ ...runOptions, mounts: options.mounts, signal }));
+  await runInterruptibly((signal) =>
+    runOnTerminal(job.run, { ...runOptions, mounts: options.mounts, signal }),
+  );
 }
 
 export function addRunCommand(program: Command): void {
@@ -70,6 +73,7 @@ export function addRunCommand(program: Command): void {
   )
     .option("--threads <N>", "the most threads to use (default: one for each core)")
     .option("--memory <SIZE>", "the most memory to use, such as 512m or 4g")
+    .option("--stats", "print the rows of each statement, and the time of each stage")
     .option("-D, --property <KEY=VALUE>", "a property, as if the script had SET it", repeatable)
     .option("-P, --property-file <FILE>", "a file of properties", repeatable)
     .option("-e, --execute <STATEMENTS>", "run these instead of a script")

@@ -15,6 +15,7 @@ export interface ScriptFlags {
   readonly mount?: string[];
   readonly schema?: string[];
   readonly strict?: boolean;
+  readonly stats?: boolean;
 }
 
 export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -56,6 +57,7 @@ export function planOptionsFrom(script: string, flags: ScriptFlags): PlanOptions
     mounts: { ...configFor(script).mounts, ...assignments("--mount", flags.mount) },
     schemas: assignments("--schema", flags.schema),
     strict: flags.strict,
+    stats: flags.stats,
   };
 }
 

@@ -54,7 +54,11 @@ function stepCode(step: Step, module: ModuleScope, operators: OperatorScope): st
 /** For each alias that is printed or stored, the type of its rows. The last use of an alias counts. */
 function rowTypes(outputs: readonly Output[], module: ModuleScope): string[] {
   return Array.from(
-    new Map(outputs.map(({ origin, row }) => [origin.alias, row.type])),
+    new Map(
+      outputs
+        .filter(({ kind }) => kind !== "probe")
+        .map(({ origin, row }) => [origin.alias, row.type]),
+    ),
     ([alias, type]) => {
       const [name, body] = [module.names.take(`${capitalized(alias)}Row`), plainType(type)];
       return body.endsWith("}")

@@ -11,6 +11,7 @@ import type {
   Order,
   Output,
   PlanNode,
+  Probe,
   Shuffle,
   Stream,
   StreamChannel,
@@ -19,7 +20,7 @@ import type { Schema, TupleType } from "../plan/types.js";
 import type { Drivers } from "./drivers.js";
 import { readCode } from "./encoding.js";
 import { calleeCode, type ModuleScope, placeCode, templateCode } from "./module-scope.js";
-import { capitalized, Names, stringLiteral } from "./spelling.js";
+import { capitalized, literalCode, Names, stringLiteral } from "./spelling.js";
 
 export type Operator = Load | Shuffle | Output;
 
@@ -71,6 +72,8 @@ export class OperatorScope {
         return `pig.store(${this.storageOptions(node, (node.row.type as TupleType).fields)})`;
       case "dump":
         return `pig.dump(${stringLiteral(node.origin.alias)})`;
+      case "probe":
+        return probeCode(node);
       case "aggregation":
         return `pig.aggregation(${this.accumulatorsOf(node).factory ?? ""})`;
       case "group":
@@ -170,8 +173,17 @@ export class OperatorScope {
   }
 }
 
-export function wishFor({ kind, origin }: Operator): string {
+export function wishFor(node: Operator): string {
+  const { kind, origin } = node;
+  if (kind === "probe") return origin.alias + (node.sample ? "Sample" : "Count");
   return kind === "store" || kind === "dump" ? `${origin.alias}Output` : origin.alias;
+}
+
+function probeCode({ id, reads, origin, title, sample }: Probe): string {
+  const about = `id: ${id}, statement: ${placeCode(origin)}, title: ${stringLiteral(title)}`;
+  return sample
+    ? `pig.sampler(${sample.rows}, { ${about}, fields: ${literalCode(sample.fields)} })`
+    : `pig.counter({ ${about}, inputs: ${literalCode(reads)} })`;
 }
 
 function formatCode(

@@ -72,7 +72,7 @@ export function readSource(node: StageSource, stage: StageFunction): string {
 }
 
 export function writeTo(
-  node: Shuffle | Output,
+  node: Exclude<Shuffle | Output, { kind: "probe" }>,
   input: number,
   block: Block,
   stage: StageFunction,

@@ -1,6 +1,6 @@
 // One stage as one loop, with each statement quoted above its code.
 import type { Argument, Expression } from "../plan/expressions.js";
-import type { Definition, Expand, PlanNode } from "../plan/nodes.js";
+import type { Definition, Expand, PlanNode, Probe } from "../plan/nodes.js";
 import {
   contains,
   expressionsOf,
@@ -51,6 +51,7 @@ class LoopWriter {
   }
 
   private consume({ node, input }: Use, block: Block, isLast: boolean): void {
+    if (node.kind === "probe") return this.probe(node, block);
     this.quote(node, block);
     const expressions = expressionsOf(node, input);
     if (expressions.some((value) => contains(value, mayReport)))
@@ -67,6 +68,15 @@ class LoopWriter {
     for (const { variable, value } of definitions)
       block.define(variable, block.named(variable.name, valueOf(value, block), variable.type));
     this.consumers(node, block, isLast);
+  }
+
+  private probe(node: Probe, block: Block): void {
+    const port = this.stage.port(node, node.sample ? "pig.Sampler" : "pig.Counter");
+    if (!node.sample) return block.add(`${port}.add();`);
+    const inner = block.child();
+    fetch([node.row], inner);
+    inner.add(`${port}.add(${inline(node.row, inner)});`);
+    block.addBlock(`if (${port}.hasRoom()) {`, inner);
   }
 
   private filter(node: PlanNode, condition: Expression, block: Block, isLast: boolean): void {

@@ -11,7 +11,7 @@ export function dropUnseenOrder(outputs: readonly Output[]): Output[] {
   const seesOrder = (node: PlanNode) =>
     passesOrderOn(node)
       ? seen.has(node)
-      : !["group", "aggregation", "join", "order"].includes(node.kind);
+      : !["group", "aggregation", "join", "order", "probe"].includes(node.kind);
   for (const node of nodes.reverse())
     if (uses(node).some((use) => seesOrder(use.node))) seen.add(node);
   return rewrite(outputs, (node, original) =>

@@ -15,6 +15,8 @@ import type { Schema } from "./types.js";
 
 /** The statement that a node comes from. */
 export interface Origin {
+  /** The same for all nodes of one statement, and for no others. */
+  readonly serial: number;
   /** Of the relation that it defines or uses. */
   readonly alias: string;
   /** As it was written. */
@@ -32,7 +34,7 @@ export type RowOperator = Compute | Filter | Expand;
 /** Needs all of its input before it gives a row, and so ends a stage and starts another. */
 export type Shuffle = Group | Aggregation | Join | Order | Buffer | Scalar | Stream;
 
-export type Output = Store | Dump;
+export type Output = Store | Dump | Probe;
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -186,6 +188,15 @@ export interface Store extends Node<"store">, Written {
 }
 
 export interface Dump extends Node<"dump">, Written {}
+
+/** Counts the rows of a statement, or keeps the first few. Its row holds their fields as texts. */
+export interface Probe extends Node<"probe">, Written {
+  /** The statement's place in the outline, and those of the statements that it reads. */
+  readonly id: number;
+  readonly reads: readonly number[];
+  readonly title: string;
+  readonly sample?: { readonly rows: number; readonly fields: readonly string[] };
+}
 
 export type CommandArgument = Template | { readonly list: readonly Template[] };
 

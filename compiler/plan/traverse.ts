@@ -194,6 +194,7 @@ function withExpressions(
     case "scalar":
     case "store":
     case "dump":
+    case "probe":
       return { ...node, row: change(node.row, 0) };
   }
 }

@@ -19,7 +19,8 @@ export function waitForScalars(outputs: readonly Output[]): Output[] {
   const lowestFrom = (node: PlanNode) =>
     isInLoop(node) ? (lowestAfter.get(node) ?? 0) : levelOf(node);
   for (const node of nodes.toReversed()) {
-    lowestAfter.set(node, Math.min(...uses(node).map((use) => lowestFrom(use.node))));
+    const ends = uses(node).filter((use) => use.node.kind !== "probe");
+    lowestAfter.set(node, Math.min(...ends.map((use) => lowestFrom(use.node))));
   }
 
   /** The same for the whole stage in which a node's rows are. */

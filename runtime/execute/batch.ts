@@ -1,4 +1,5 @@
 import type { Port, Step } from "./contracts.js";
+import { monitored } from "./monitor.js";
 import type { Run } from "./run.js";
 import type { Stage } from "./stage.js";
 
@@ -35,8 +36,7 @@ async function runInOrder(stages: readonly Stage[], run: Run): Promise<void> {
     const sizes = ready.map((stage) => stage.input.size());
     run.engine.expect(Math.max(...sizes));
     const next = ready[sizes.indexOf(Math.min(...sizes))];
-    if (next.input.preparation) await run.execute(next.input.preparation);
-    await run.execute(next);
+    await monitored(next, run);
     count(next.ports, -1);
     waiting.delete(next);
   }

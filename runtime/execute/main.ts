@@ -2,6 +2,7 @@
 import { fail, messageOf, PigError, problemOf, quote, renderProblem } from "../errors.js";
 import type { Job } from "./job.js";
 import type { Report, RunOptions } from "./options.js";
+import { runOnTerminal } from "./terminal.js";
 import { workerRole } from "./worker.js";
 
 export const EXIT = { failedRun: 1, wrongCall: 2, wrongScript: 3 } as const;
@@ -14,6 +15,7 @@ export interface RunFlags {
   readonly threads?: string;
   readonly memory?: string;
   readonly strict?: boolean;
+  readonly stats?: boolean;
   readonly property?: readonly string[];
 }
 
@@ -28,13 +30,21 @@ export function assignments(option: string, given: readonly string[] = []): Reco
   return Object.fromEntries(pairs);
 }
 
-export function runOptionsFrom({ mount, threads, memory, strict, property }: RunFlags): RunOptions {
+export function runOptionsFrom({
+  mount,
+  threads,
+  memory,
+  strict,
+  stats,
+  property,
+}: RunFlags): RunOptions {
   const [mounts, settings] = [assignments("--mount", mount), assignments("-D", property)];
   return {
     mounts,
     settings,
     memory,
     strict,
+    stats,
     threads: threads === undefined ? undefined : Number(threads),
   };
 }
@@ -70,6 +80,7 @@ const OPTIONS = {
   threads: { type: "string" },
   memory: { type: "string" },
   strict: { type: "boolean" },
+  stats: { type: "boolean" },
   property: { type: "string", short: "D", multiple: true },
   help: { type: "boolean", short: "h" },
 } as const;
@@ -89,6 +100,7 @@ Options:
   --threads N             the most threads to use (default: one for each core)
   --memory SIZE           the most memory to use, such as 512m or 4g
   --strict                make every warning about the data an error
+  --stats                 print the rows of each statement, and the time of each stage
   -D KEY=VALUE            a property, as if the script had SET it
 ${lines.length > 0 ? `\nParameters:\n${lines.join("")}` : ""}`;
 }
@@ -105,7 +117,7 @@ async function runCommandLine(job: Job): Promise<void> {
   const flags = parseCommandLine();
   if (flags.help) return void process.stdout.write(help(job));
   const options = { ...runOptionsFrom(flags), params: assignments("-p", flags.param) };
-  await runInterruptibly((signal) => job.run({ ...options, signal }));
+  await runInterruptibly((signal) => runOnTerminal(job.run, { ...options, signal }));
 }
 
 /** The start of a bundle. */

@@ -1,5 +1,6 @@
 import { fail, quote } from "../errors.js";
 import type { Warning } from "../warnings.js";
+import type { Progress, Stats } from "./monitor.js";
 
 /** Somewhere to print to, such as `process.stdout`. */
 export interface Printer {
@@ -24,6 +25,10 @@ export interface RunOptions {
   readonly settings?: Readonly<Record<string, string>>;
   /** Makes RANDOM and SAMPLE repeat, for the same input and number of threads. */
   readonly seed?: number;
+  /** Called when a stage starts and ends, and about ten times a second in between. */
+  readonly onProgress?: (progress: Progress) => void;
+  /** Adds `stats` to the report. */
+  readonly stats?: boolean;
   /** Stops the run, and removes its unfinished outputs. */
   readonly signal?: AbortSignal;
   /** Gets each warning when the run ends, also if it fails. By default they go to standard error. */
@@ -40,6 +45,7 @@ export interface OutputReport {
 export interface Report {
   readonly outputs: readonly OutputReport[];
   readonly warnings: readonly Warning[];
+  readonly stats?: Stats;
 }
 
 const MAX_THREADS = 256;

@@ -4,6 +4,7 @@ import { Locations } from "../files/locations.js";
 import { PageStore } from "../operators/page-store.js";
 import { type Warning, Warnings } from "../warnings.js";
 import type { Engine, Port, Step, Task } from "./contracts.js";
+import type { StageStats, StatementStats } from "./monitor.js";
 import {
   memoryBudget,
   type OutputReport,
@@ -32,6 +33,9 @@ export class Run {
   readonly settings: Map<string, string>;
   readonly warnings: Warnings;
   readonly outputs: OutputReport[] = [];
+  /** By their place in the script, with gaps for those that haven't run. */
+  readonly statementStats: StatementStats[] = [];
+  readonly stageStats: StageStats[] = [];
   readonly signal?: AbortSignal;
   readonly engine: Engine;
   private readonly seed: number;
@@ -66,7 +70,8 @@ export class Run {
         // The next step may move or remove the files whose lines are to be counted.
         await this.collectWarnings(warnings);
       }
-      return { outputs: this.outputs, warnings };
+      const stats = { statements: this.statementStats.flat(), stages: this.stageStats };
+      return { outputs: this.outputs, warnings, ...(this.options.stats && { stats }) };
     } catch (error) {
       if (this.signal?.aborted) {
         const problem = { code: "aborted", message: "the run was stopped" };

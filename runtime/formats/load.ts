@@ -4,7 +4,7 @@ import { ranges, sumOf } from "../execute/shares.js";
 import { chunksOf, inputOf, readRange } from "../files/bytes.js";
 import { codecOfName, decompressed } from "../files/codecs/codec.js";
 import { fileSystemOf } from "../files/drivers.js";
-import type { FileEntry } from "../files/file-system.js";
+import type { ByteInput, FileEntry } from "../files/file-system.js";
 import { findInputFiles } from "../files/input-files.js";
 import { claimStream, openStream } from "../files/streams.js";
 import type { Schema } from "../values/value.js";
@@ -61,7 +61,16 @@ async function open({ file, start, end }: FilePart, loader: Loader, task: Task) 
     ? openStream(file, task.run?.signal)
     : fileSystemOf(file.path, task.settings).open(file, start, end));
   const codec = codecOf(file, loader);
-  return codec ? inputOf(decompressed(codec, file, chunksOf(stored))) : stored;
+  task.pages.countRead(COST_OF_A_FILE);
+  const counted: ByteInput = {
+    async read(...where) {
+      const count = await stored.read(...where);
+      task.pages.countRead(count * (codec ? COST_OF_COMPRESSION : 1));
+      return count;
+    },
+    close: () => stored.close(),
+  };
+  return codec ? inputOf(decompressed(codec, file, chunksOf(counted))) : counted;
 }
 
 export function load({
@@ -91,8 +100,10 @@ export function load({
       try {
         for (const part of parts) {
           const { file } = part;
-          const range = (start: number, end: number) =>
-            readRange(fileSystemOf(file.path, task.settings), file, start, end);
+          const range = (start: number, end: number) => (
+            task.pages.countRead(end - start),
+            readRange(fileSystemOf(file.path, task.settings), file, start, end)
+          );
           const bytes = await open(part, using, task);
           try {
             yield* using.read(bytes, {

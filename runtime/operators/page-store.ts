@@ -10,7 +10,8 @@ const NEVER_USED = 1;
 const FREED = 2;
 const SPILLED = 3;
 const SPILL_FILE = 4;
-const STACK = 5;
+const KILOBYTES_READ = 5;
+const STACK = 6;
 
 /** Bytes that have been put away. Every page but the last is full. */
 export interface Stored {
@@ -53,6 +54,15 @@ export class PageStore {
 
   get spilledBytes(): number {
     return this.control[SPILLED] * PAGE_BYTES;
+  }
+
+  // What all threads have read in this batch, from here and from files, is a run's progress.
+  get bytesRead(): number {
+    return this.control[KILOBYTES_READ] * 1024;
+  }
+
+  countRead(bytes: number): void {
+    Atomics.add(this.control, KILOBYTES_READ, Math.round(bytes / 1024));
   }
 
   private locked<T>(work: () => T): T {
@@ -98,6 +108,7 @@ export class PageStore {
   }
 
   copyOut({ pages, bytes }: Stored, target: Buffer, at: number): void {
+    this.countRead(bytes);
     for (const [i, page] of pages.entries()) {
       const length = Math.min(PAGE_BYTES, bytes - i * PAGE_BYTES);
       if (page < this.capacity) {

@@ -126,7 +126,7 @@ export class Pattern {
           break;
         }
         case Action.Seek:
-          at = step.ascii.skip(bytes, text.view, at, end);
+          at = nextCandidate(step, text, at);
         // falls through
         case Action.Fork: {
           const byte = at < end ? bytes[at] : END;
@@ -235,6 +235,16 @@ function push(trail: number[], top: number, what: number, first: number, second:
   trail[top + 1] = first;
   trail[top + 2] = second;
   return top + 3;
+}
+
+/** Passes over the characters of a seek's set at which two bytes show that no match starts. */
+function nextCandidate({ ascii, second }: Step, { bytes, view, end }: Text, at: number): number {
+  for (; ; at++) {
+    at = ascii.skip(bytes, view, at, end);
+    if (at + 1 >= end) return at;
+    const following = bytes[at + 1];
+    if (following >= 0x80 || ((second[bytes[at]] >> following) & 1) !== 0) return at;
+  }
 }
 
 /** The offset after as many characters of a step's set as there are, up to `most`. */

@@ -49,6 +49,8 @@ export class Step {
   first: Uint8Array;
   /** The ASCII characters that it can pass over. */
   ascii: ByteSet;
+  /** By byte: a bit for each ASCII byte that may come after it, numbered by its low five bits. */
+  second: Int32Array;
   literal: Text;
   set: CharacterSet = isNever;
   holds: Anchor = atEnd;
@@ -65,9 +67,10 @@ export class Step {
   constructor(
     readonly id: number,
     readonly action: Action,
-    blank: Pick<Step, "first" | "ascii" | "literal">,
+    blank: Pick<Step, "first" | "second" | "ascii" | "literal">,
   ) {
     this.first = blank.first;
+    this.second = blank.second;
     this.ascii = blank.ascii;
     this.literal = blank.literal;
   }
@@ -84,6 +87,28 @@ function either(a: Uint8Array, b: Uint8Array): Uint8Array {
 function afterSaves(step: Step): Step {
   while (step.action === Action.Save) step = step.next;
   return step;
+}
+
+const ANY = -1;
+
+/** What may follow each ASCII byte that a match from a step can start with. See `Step.second`. */
+function secondBytes(start: Step): Int32Array {
+  const second = new Int32Array(END);
+  const reached = new Set([start]);
+  for (const { action, first, literal, min, max, next, other } of reached) {
+    if (action === Action.Save || action === Action.Mark || action === Action.Fork) {
+      reached.add(next).add(action === Action.Fork ? other : next);
+      continue;
+    }
+    let bits = ANY;
+    if (action === Action.Literal) {
+      bits = 1 << literal.bytes[literal.start + 1];
+    } else if ((action === Action.Byte || action === Action.Run) && min === 1 && max === 1) {
+      bits = next.first.subarray(0, 0x80).reduce((all, starts, byte) => all | (starts << byte), 0);
+    }
+    for (let byte = 0; byte < 0x80; byte++) if (first[byte] !== 0) second[byte] |= bits;
+  }
+  return second;
 }
 
 /** The most characters that a node can match. */
@@ -130,6 +155,7 @@ export class Program {
   private readonly blank = {
     // Anywhere but inside a character.
     first: new Uint8Array(END + 1).fill(1).fill(0, 0x80, 0xc0),
+    second: new Int32Array(0),
     ascii: new ByteSet(new Uint8Array(END)),
     literal: text(""),
   };
@@ -251,7 +277,8 @@ export class Program {
       const other = this.run(set, 1, 1, next);
       const first = either(next.first, other.first);
       const ascii = new ByteSet(other.ascii.has.map((has, byte) => has & ~next.first[byte]));
-      other.next = this.step(Action.Seek, { next, other, first, ascii });
+      const second = secondBytes(next).map((bits, byte) => (other.ascii.has[byte] ? bits : ANY));
+      other.next = this.step(Action.Seek, { next, other, first, second, ascii });
       return min === 0 ? other.next : this.run(set, min, min, other.next);
     }
     if (mode === "possessive") {

@@ -41,6 +41,11 @@ export class PigError extends Error implements Problem {
   }
 }
 
+export function abortedBy(signal: AbortSignal): PigError {
+  const problem = { code: "aborted", message: "the run was stopped" };
+  return new PigError(problem, { cause: signal.reason });
+}
+
 export function fail(code: string, message: string, hint?: string): never {
   throw new PigError({ code, message, hint });
 }

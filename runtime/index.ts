@@ -61,6 +61,11 @@ export * from "./execute/params.js";
 export { type Counter, counter, printSamples, type Sampler, sampler } from "./execute/probes.js";
 export { stage } from "./execute/stage.js";
 export { print, set } from "./execute/steps.js";
+export { requireVersion } from "./execute/version.js";
+
+export { rowsOf } from "./embed/rows.js";
+export { runOf } from "./embed/run.js";
+export type { Loose, ModuleOptions, None, RowsFunction, RunFunction } from "./embed/types.js";
 
 export { fileCommand } from "./commands/file-command.js";
 export { shell } from "./commands/shell.js";

@@ -1,7 +1,7 @@
 // What the files at a path will be when a LOAD runs: those that the script itself has stored, moved
 // or copied by then, or else those that are there now. The module checks the answer when it runs.
 import { fail, locate, PigError } from "../../runtime/errors.js";
-import { expandBraces, parseStep, splitList } from "../../runtime/files/glob.js";
+import { expandBraces, splitList, stepsBelow } from "../../runtime/files/glob.js";
 import { findInputFiles, type InputFiles } from "../../runtime/files/input-files.js";
 import { Locations } from "../../runtime/files/locations.js";
 import { nameOf } from "../../runtime/files/paths.js";
@@ -19,17 +19,6 @@ type Change =
 
 /** Surrounds the name of a parameter that has no value yet. */
 const OPEN = "\u2063";
-
-/** The steps of `path` below `folder`, where either may be a glob. Null if it isn't within it. */
-function stepsBelow(path: string, folder: string): string[] | null {
-  const [steps, start] = [path.split("/"), folder.split("/")];
-  const matches = (glob: string, name: string) => parseStep(glob).test?.test(name) ?? false;
-  const isWithin = start.every(
-    (step, i) =>
-      i < steps.length && (step === steps[i] || matches(steps[i], step) || matches(step, steps[i])),
-  );
-  return isWithin ? steps.slice(start.length) : null;
-}
 
 export class StoredData {
   private readonly changes: Change[] = [];

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { fail } from "../../runtime/errors.js";
 import { HEADER } from "../../runtime/execute/own-file.js";
 import { plan } from "../compile.js";
-import { emitModule, type Program } from "../emit/module.js";
+import { emitDeclarations, emitModule, type Program } from "../emit/module.js";
 import {
   planOptionsFrom,
   printDiagnostics,
@@ -32,10 +32,9 @@ async function filesFor(
   const { formatted } = await import("../emit/format.js");
   const typescript = emitModule(program, {});
   if (output.endsWith("ts")) return [[output, await formatted(typescript)]];
-  const { declarationsOf } = await import("../emit/declarations.js");
   return [
     [output, await formatted(emitModule(program, { language: "javascript" }))],
-    [output.replace(/\.(m?)js$/, ".d.$1ts"), await formatted(declarationsOf(typescript))],
+    [output.replace(/\.(m?)js$/, ".d.$1ts"), await formatted(emitDeclarations(program))],
   ];
 }
 

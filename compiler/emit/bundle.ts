@@ -3,15 +3,18 @@ import { HEADER } from "../../runtime/execute/own-file.js";
 import { runtimeFile } from "./runtime-files.js";
 
 /** A module for a bundle is compiled with these. */
-export const FOR_BUNDLING = { language: "javascript", workerUrl: "import.meta.url" } as const;
+export const FOR_BUNDLING = {
+  language: "javascript",
+  isCommand: true,
+  workerUrl: "import.meta.url",
+} as const;
 
 /** Libraries written for CommonJS need a `require` for Node's own modules. */
 const REQUIRE =
   'const require = (name) => process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(import.meta.url)(name);';
 
 /** One file that is a command, with the module and the parts of the runtime that it uses. */
-export async function bundle(code: string, folder: string): Promise<string> {
-  const contents = `${code}\npig.main({ run, parameters });\n`;
+export async function bundle(contents: string, folder: string): Promise<string> {
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: folder, sourcefile: "job.js" },
     alias: { "pigc/runtime": runtimeFile("index.js") },

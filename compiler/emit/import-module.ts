@@ -1,5 +1,5 @@
 // Runs a module without writing it to a file.
-import type { Job } from "../../runtime/index.js";
+import type { GivenParams, None, RunFunction } from "../../runtime/index.js";
 
 /** A module for `importModule` is compiled with these. It can import only by absolute URL. */
 export function inMemory(runtime: string) {
@@ -12,8 +12,12 @@ export function inMemory(runtime: string) {
   } as const;
 }
 
-export async function importModule(code: string): Promise<Job> {
+interface Module {
+  readonly run: RunFunction<GivenParams, None>;
+}
+
+export async function importModule(code: string): Promise<Module> {
   return (await import(
     `data:text/javascript;base64,${Buffer.from(code).toString("base64")}`
-  )) as Job;
+  )) as Module;
 }

@@ -51,8 +51,8 @@ export function placeCode({ file, line }: Origin): string {
   return stringLiteral(`${file}:${line}`);
 }
 
-/** Text with the values of its parameters, as they were given (`raw`) or as a string holds them. */
-export function templateCode(template: Template, how: "raw" | "text" = "text"): string {
+/** Text with the values of its parameters, as they were given (`raw`) or as a path or string holds them. */
+export function templateCode(template: Template, how: "raw" | "path" | "text" = "text"): string {
   const parts = template.map((part) =>
     typeof part === "string"
       ? stringLiteral(part)

@@ -1,14 +1,16 @@
 // The whole module: its types, its stage functions, and the `script` function that connects them.
 import { HEADER } from "../../runtime/execute/own-file.js";
+import { VERSION } from "../../runtime/execute/version.js";
 import { shellArguments } from "../analyze/commands.js";
 import type { Template } from "../plan/expressions.js";
-import type { CommandArgument, Output, Step } from "../plan/nodes.js";
+import type { CommandArgument, Step } from "../plan/nodes.js";
 import type { OpenParameter } from "../preprocess/parameters.js";
 import { planStages } from "../stages/index.js";
 import { Drivers } from "./drivers.js";
-import { calleeCode, ModuleScope, placeCode, plainType, templateCode } from "./module-scope.js";
+import { calleeCode, ModuleScope, placeCode, templateCode } from "./module-scope.js";
 import { OperatorScope } from "./operator-scope.js";
-import { capitalized, comment, propertyKey, stringLiteral } from "./spelling.js";
+import { signatureOf } from "./signature.js";
+import { comment, Names, stringLiteral } from "./spelling.js";
 import { type ImportOptions, importPathOf } from "./user-imports.js";
 import { emitStage } from "./stage.js";
 
@@ -21,6 +23,8 @@ export interface EmitOptions extends ImportOptions {
   readonly workerUrl?: string;
   /** Links every file system and codec, and not only those that the script's paths suggest. */
   readonly linkAll?: boolean;
+  /** Makes the module a command, which exports nothing. */
+  readonly isCommand?: boolean;
 }
 
 export interface Program {
@@ -40,7 +44,7 @@ function argumentCode(argument: CommandArgument): string {
 function stepCode(step: Step, module: ModuleScope, operators: OperatorScope): string {
   if (step.kind === "batch") {
     const graph = planStages(step.outputs);
-    operators.startBatch();
+    operators.startBatch(step.outputs);
     return `pig.batch(${graph.sources.map((source) => emitStage(source, graph, module, operators)).join(", ")})`;
   }
   if (step.kind === "command") operators.drivers.noteCommand(step);
@@ -49,33 +53,6 @@ function stepCode(step: Step, module: ModuleScope, operators: OperatorScope): st
       ? `pig.print(${stringLiteral(step.line)})`
       : `${calleeCode(step.callee)}(${[placeCode(step.origin), ...step.arguments.map(argumentCode)].join(", ")})`;
   return [...comment(step.origin.text), code].join("\n");
-}
-
-/** For each alias that is printed or stored, the type of its rows. The last use of an alias counts. */
-function rowTypes(outputs: readonly Output[], module: ModuleScope): string[] {
-  return Array.from(
-    new Map(
-      outputs
-        .filter(({ kind }) => kind !== "probe")
-        .map(({ origin, row }) => [origin.alias, row.type]),
-    ),
-    ([alias, type]) => {
-      const [name, body] = [module.names.take(`${capitalized(alias)}Row`), plainType(type)];
-      return body.endsWith("}")
-        ? `export interface ${name} ${body}`
-        : `export type ${name} = ${body};`;
-    },
-  );
-}
-
-function paramsInterface(parameters: readonly OpenParameter[]): string {
-  const properties = parameters
-    .filter(({ fallback }) => !fallback?.declared)
-    .map(
-      ({ name, fallback, type }) =>
-        `${propertyKey(name)}${fallback ? "?" : ""}: ${type === "long" ? "number | bigint" : type ? "number" : "string"};\n`,
-    );
-  return properties.length > 0 ? `export interface Params {\n${properties.join("")}}` : "";
 }
 
 function parameterCode({ name, type, fallback }: OpenParameter): string {
@@ -94,6 +71,19 @@ function parameterCode({ name, type, fallback }: OpenParameter): string {
   return `{ ${properties.filter(Boolean).join(", ")} }`;
 }
 
+function opening(name: string, { runtime = "pigc/runtime" }: EmitOptions): string {
+  const header = comment(` from ${name}. Do not edit.`).join(" ").replace("// ", HEADER);
+  return `${header}\nimport * as pig from ${stringLiteral(runtime)};`;
+}
+
+/** The declaration file that goes with a module in JavaScript. */
+export function emitDeclarations({ name, steps, parameters }: Program): string {
+  const { types, run, rows } = signatureOf(steps, parameters, new Names());
+  const functions = `export declare const run: pig.RunFunction${run};
+export declare const rows: pig.RowsFunction${rows};`;
+  return `${[opening(name, {}), ...types, functions].join("\n\n")}\n`;
+}
+
 /** The module's code, not yet laid out. */
 export function emitModule(
   { name, folder, steps, parameters }: Program,
@@ -101,16 +91,9 @@ export function emitModule(
 ): string {
   const module = new ModuleScope(options.language !== "javascript");
   const operators = new OperatorScope(module, new Drivers(options.linkAll));
-  const exported = [
-    paramsInterface(parameters),
-    ...rowTypes(
-      steps.flatMap((step) => (step.kind === "batch" ? step.outputs : [])),
-      module,
-    ),
-  ];
+  const signature = signatureOf(steps, parameters, module.names);
   const stepCodes = steps.map((step) => `${stepCode(step, module, operators)},\n`);
   const isOpen = parameters.length > 0;
-  const declarations = isOpen ? module.names.take("PARAMETERS") : "";
   const location = options.workerUrl ? `{ workerUrl: ${options.workerUrl} }` : "import.meta.url";
   const imports = Array.from(
     module.imports,
@@ -118,9 +101,10 @@ export function emitModule(
       `\nimport { ${names.join(", ")} } from ${stringLiteral(importPathOf(file, folder, module.typed, options))};`,
   );
   const sections = [
-    `${comment(` from ${name}. Do not edit.`).join(" ").replace("// ", HEADER)}\nimport * as pig from ${stringLiteral(options.runtime ?? "pigc/runtime")};${imports.join("")}`,
-    ...(module.typed ? [...exported, module.types.join("\n")] : []),
-    operators.drivers.code(),
+    opening(name, options) + imports.join(""),
+    // A runtime that doesn't fit must say so before anything else of it is used.
+    `pig.requireVersion("${VERSION}");\n${operators.drivers.code()}`,
+    ...(module.typed ? [...signature.types, module.types.join("\n")] : []),
     module.constants.join("\n"),
     ...module.functions,
     `function script(${isOpen ? `params${module.typeOnly(": pig.Params")}` : ""})${module.typeOnly(": pig.Step[]")} {
@@ -128,8 +112,12 @@ ${operators.declarations.join("\n")}
 return [\n${stepCodes.join("")}];
 }`,
     isOpen &&
-      `const ${declarations}${module.typeOnly(": pig.ParameterDeclaration[]")} = [\n${parameters.map(parameterCode).join(",\n")}];`,
-    `export const { run, parameters } = pig.job${module.typeOnly(exported[0] ? "<Params>" : "")}(${location}, script${isOpen ? `, ${declarations}` : ""});`,
+      `const parameters${module.typeOnly(": pig.ParameterDeclaration[]")} = [\n${parameters.map(parameterCode).join(",\n")}];`,
+    `const job = pig.job(${location}, script${isOpen ? ", parameters" : ""});`,
+    options.isCommand
+      ? "pig.main(job);"
+      : `export const run = /* @__PURE__ */ pig.runOf${module.typeOnly(signature.run)}(job);
+export const rows = /* @__PURE__ */ pig.rowsOf${module.typeOnly(signature.rows)}(job);`,
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

@@ -9,6 +9,7 @@ import type {
   Join,
   Load,
   Order,
+  Origin,
   Output,
   PlanNode,
   Probe,
@@ -40,6 +41,8 @@ export class OperatorScope {
   private readonly names: Names;
   private readonly declared = new Map<PlanNode, string>();
   private readonly accumulators = new Map<Aggregation, Accumulators>();
+  /** For each alias, the last statement of the batch that stores it. */
+  private lastOutputs = new Map<string, Origin>();
 
   constructor(
     private readonly module: ModuleScope,
@@ -49,7 +52,10 @@ export class OperatorScope {
   }
 
   /** Each batch makes its own operators, even where it shares a node with the one before. */
-  startBatch(): void {
+  startBatch(outputs: readonly Output[]): void {
+    this.lastOutputs = new Map(
+      outputs.filter(({ kind }) => kind === "store").map(({ origin }) => [origin.alias, origin]),
+    );
     this.declared.clear();
   }
 
@@ -70,10 +76,12 @@ export class OperatorScope {
         return `pig.load(${this.storageOptions(node, node.schema)})`;
       case "store":
         return `pig.store(${this.storageOptions(node, (node.row.type as TupleType).fields)})`;
-      case "dump":
-        return `pig.dump(${stringLiteral(node.origin.alias)})`;
       case "probe":
         return probeCode(node);
+      case "dump": {
+        const { fields } = node.row.type as TupleType;
+        return `pig.dump(${stringLiteral(node.origin.alias)}${fields ? `, ${module.schemaCode(fields)}` : ""})`;
+      }
       case "aggregation":
         return `pig.aggregation(${this.accumulatorsOf(node).factory ?? ""})`;
       case "group":
@@ -99,11 +107,14 @@ export class OperatorScope {
     const columns = node.kind === "load" && node.selectsColumns ? node.columns : null;
     const options = [
       `alias: ${stringLiteral(origin.alias)}`,
-      `path: ${templateCode(path)}`,
+      `path: ${templateCode(path, "path")}`,
       `using: ${formatCode(format, this.module)}`,
       ...(schema ? [`schema: ${this.module.schemaCode(schema)}`] : []),
       ...(columns ? [`columns: [${columns.map(({ index }) => index).join(", ")}]`] : []),
       `statement: ${placeCode(origin)}`,
+      ...(node.kind === "store" && this.lastOutputs.get(origin.alias) !== origin
+        ? ["superseded: true"]
+        : []),
     ];
     return `{\n${options.join(",\n")}}`;
   }

@@ -46,7 +46,7 @@ const RESERVED =
   function globalThis if implements import in instanceof interface let module new null of package
   private protected public require return static super switch this throw true try type typeof undefined
   var void while with yield __proto__ BigInt Boolean Date Infinity Math NaN Number Object Record
-  Uint8Array pig params parameters Params run rows script`.split(/\s+/);
+  Uint8Array pig params parameters Params Inputs Outputs job run rows script`.split(/\s+/);
 
 export function capitalized(name: string): string {
   return name.replace(/(?:^|_+)([a-z\d])/gi, (_, letter: string) => letter.toUpperCase());

@@ -82,6 +82,7 @@ export function fileCommand(statement: string, words: readonly string[]): Step {
   if (paths.length > operands.length && !command.usage.includes("..."))
     refuse("has too many paths");
   return {
+    command: { statement, name, paths },
     perform: (run) =>
       onBehalfOf(statement, () => command.perform(new Invocation(run, flags, paths, isFs))),
   };

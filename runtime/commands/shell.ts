@@ -39,5 +39,8 @@ async function runShell(command: string, values: string[], run: Run): Promise<vo
 
 /** The `sh` command. The values reach the shell as `$1`, `$2` and so on, and never as its code. */
 export function shell(statement: string, command: string, ...values: string[]): Step {
-  return { perform: (run) => onBehalfOf(statement, () => runShell(command, values, run)) };
+  return {
+    command: { statement, name: "sh", paths: [] },
+    perform: (run) => onBehalfOf(statement, () => runShell(command, values, run)),
+  };
 }

@@ -6,6 +6,7 @@ import type { Stage } from "./stage.js";
 /** Stages that succeed or fail together. Their outputs appear only when all have finished. */
 export function batch(...stages: Stage[]): Step {
   return {
+    batch: stages,
     stages: stages.flatMap((stage) => [stage.input.preparation ?? [], stage].flat()),
     async perform(run) {
       const ports = new Set(stages.flatMap((stage) => stage.ports));

@@ -2,8 +2,10 @@
 // calling the module's script function, so only splits, setups and results travel between threads,
 // and those must survive a structured clone.
 import type { Problem } from "../errors.js";
+import type { LoadOptions } from "../formats/load.js";
 import type { PageStore } from "../operators/page-store.js";
 import type { Surroundings } from "../running.js";
+import type { Schema } from "../values/value.js";
 import type { Run } from "./run.js";
 import type { Stage } from "./stage.js";
 
@@ -11,6 +13,8 @@ export type Awaitable<T> = T | Promise<T>;
 
 /** Where a stage's rows come from: a LOAD, or the reading end of a shuffle. */
 export interface Input<Source = unknown, Split = unknown> {
+  /** Set if it is a LOAD. */
+  readonly load?: LoadOptions;
   /** A stage of the input's own, which runs just before the one that reads it. */
   readonly preparation?: Stage;
   /** The stage that reads it, which sets this. */
@@ -25,8 +29,20 @@ export interface Input<Source = unknown, Split = unknown> {
   read(split: Split, task: Task): Iterable<Source> | AsyncIterable<Source>;
 }
 
+/** What a DUMP or a STORE writes. */
+export interface Written {
+  readonly alias: string;
+  readonly schema?: Schema;
+  readonly path?: string;
+  readonly statement?: string;
+  /** Whether a later output of its batch has the same alias. */
+  readonly superseded?: boolean;
+}
+
 /** What a stage function gets besides its rows: a STORE, the writing end of a shuffle, a scalar. */
 export interface Port<Handle = unknown, Setup = unknown, Result = unknown> {
+  /** Set if it is a DUMP or a STORE. */
+  readonly output?: Written;
   /** The input that can be read only after this port's stage has run. */
   readonly feeds?: object;
   /** What must be complete before this port's stage runs. */
@@ -115,6 +131,14 @@ export interface Engine {
 
 /** One thing that a script does: a batch of stages, or a command. */
 export interface Step {
+  /** A batch's stages as the module lists them. */
+  readonly batch?: readonly Stage[];
+  /** Those, and the stages that prepare their inputs. */
   readonly stages?: readonly Stage[];
+  readonly command?: {
+    readonly statement: string;
+    readonly name: string;
+    readonly paths: readonly string[];
+  };
   perform(run: Run): Awaitable<void>;
 }

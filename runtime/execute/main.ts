@@ -2,6 +2,7 @@
 import { fail, messageOf, PigError, problemOf, quote, renderProblem } from "../errors.js";
 import type { Job } from "./job.js";
 import type { Report, RunOptions } from "./options.js";
+import { Params } from "./params.js";
 import { runOnTerminal } from "./terminal.js";
 import { workerRole } from "./worker.js";
 
@@ -85,7 +86,7 @@ const OPTIONS = {
   help: { type: "boolean", short: "h" },
 } as const;
 
-function help({ parameters }: Pick<Job, "parameters">): string {
+function help({ parameters }: Job): string {
   const lines = parameters
     .filter(({ declared }) => !declared)
     .map(
@@ -116,8 +117,10 @@ function parseCommandLine() {
 async function runCommandLine(job: Job): Promise<void> {
   const flags = parseCommandLine();
   if (flags.help) return void process.stdout.write(help(job));
-  const options = { ...runOptionsFrom(flags), params: assignments("-p", flags.param) };
-  await runInterruptibly((signal) => runOnTerminal(job.run, { ...options, signal }));
+  const options = runOptionsFrom(flags);
+  const params = Params.resolve(job.parameters, assignments("-p", flags.param));
+  const run = (all: RunOptions) => job.perform(job.script(params), { params: params.values }, all);
+  await runInterruptibly((signal) => runOnTerminal(run, { ...options, signal }));
 }
 
 /** The start of a bundle. */

@@ -34,8 +34,18 @@ export function withoutQuotes(value: string): string {
   return mark ? inner.replace(/\\[^]/g, (escape) => (escape[1] === mark ? mark : escape)) : value;
 }
 
+/** A value that wasn't given stands as its name between two of these, in whatever is built from it. */
+const MISSING = "\0";
+
+/** Fails if any of the texts was built from parameters that have no value. */
+export function requireValuesIn(...texts: string[]): void {
+  const names = new Set(texts.flatMap((text) => text.split(MISSING).filter((_, i) => i % 2 === 1)));
+  if (names.size > 0) fail("missing-parameter", `no value was given for ${[...names].join(", ")}`);
+}
+
 /** What a command in backticks prints. It gets the values as $1, $2 and so on. */
 export function commandOutput(command: string, ...values: string[]): string {
+  if (values.some((value) => value.includes(MISSING))) return values.join("");
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const result = spawnSync("bash", ["-c", command, "pigc", ...values], {
     encoding: "utf8",
@@ -62,9 +72,31 @@ function numberFrom(value: string, { name, type }: ParameterDeclaration): Long {
   );
 }
 
+/** The values as texts, with a mark for each that must be given and wasn't. */
+function givenValues(declarations: readonly ParameterDeclaration[], given: GivenParams) {
+  const open = declarations.filter(({ declared }) => !declared);
+  const values = new Map(
+    open.filter(({ value }) => !value).map(({ name }) => [name, MISSING + name + MISSING]),
+  );
+  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
+  const names = open.map(({ name }) => name);
+  const unknown = entries.map(([name]) => name).filter((name) => !names.includes(name));
+  if (unknown.length > 0) {
+    const hint = `its parameters are ${names.join(", ") || "none"}. Any others were fixed when it was compiled`;
+    fail("unknown-parameter", `this job has no parameter ${unknown.join(", ")}`, hint);
+  }
+  for (const [name, value] of entries) {
+    if (typeof value === "object" || String(value).includes(MISSING))
+      fail("bad-parameter", `the parameter ${name} must be a number, or text without a zero byte`);
+    values.set(name, withoutQuotes(String(value)));
+  }
+  return values;
+}
+
 /** The values of one run. As a port, it hands itself to stage functions. */
 export class Params implements Port<Params, null, null> {
-  readonly needs = this;
+  /** A port that needs something is read and not written. No stage has to run for this one. */
+  readonly needs = {};
 
   constructor(
     private readonly declarations: readonly ParameterDeclaration[],
@@ -73,30 +105,22 @@ export class Params implements Port<Params, null, null> {
 
   /** Checks what a caller gave, and fills in the rest. */
   static resolve(declarations: readonly ParameterDeclaration[], given: GivenParams = {}): Params {
-    const open = declarations.filter(({ declared }) => !declared).map(({ name }) => name);
-    const values = new Map(Object.entries(given).filter(([, value]) => value !== undefined));
-    const unknown = [...values.keys()].filter((name) => !open.includes(name));
-    if (unknown.length > 0) {
-      const hint = `its parameters are ${open.join(", ") || "none"}. Any others were fixed when it was compiled`;
-      fail("unknown-parameter", `this job has no parameter ${unknown.join(", ")}`, hint);
+    const values = givenValues(declarations, given);
+    requireValuesIn(...values.values());
+    return new Params(declarations, values).filledIn();
+  }
+
+  /** The same, but a value that is missing is an error only where it is used. */
+  static partial(declarations: readonly ParameterDeclaration[], given: GivenParams = {}): Params {
+    return new Params(declarations, givenValues(declarations, given)).filledIn();
+  }
+
+  private filledIn(): this {
+    for (const { name, type, value } of this.declarations) {
+      if (value && !this.values.has(name)) this.values.set(name, value(this));
+      if (type && !this.raw(name).includes(MISSING)) this.long(name);
     }
-    const missing = declarations.filter(({ name, value }) => !value && !values.has(name));
-    if (missing.length > 0) {
-      fail(
-        "missing-parameter",
-        `no value was given for ${missing.map(({ name }) => name).join(", ")}`,
-      );
-    }
-    const params = new Params(declarations);
-    for (const declaration of declarations) {
-      const { name, type, value } = declaration;
-      const text = values.has(name)
-        ? withoutQuotes(String(values.get(name)))
-        : (value?.(params) ?? "");
-      if (type) numberFrom(text, declaration);
-      params.values.set(name, text);
-    }
-    return params;
+    return this;
   }
 
   /** The value as a command gets it. */
@@ -104,16 +128,20 @@ export class Params implements Port<Params, null, null> {
     return this.values.get(name) ?? "";
   }
 
+  /** The value in a path, which a run that doesn't use the path can do without. */
+  path(name: string): string {
+    return unescaped(this.raw(name));
+  }
+
   /** The value as a quoted string holds it, with escapes such as `\t` read. */
   text(name: string): string {
+    requireValuesIn(this.raw(name));
     return unescaped(this.raw(name));
   }
 
   long(name: string): Long {
-    return numberFrom(
-      this.raw(name),
-      this.declarations.find((known) => known.name === name) ?? { name },
-    );
+    const declaration = this.declarations.find((known) => known.name === name);
+    return numberFrom(this.text(name), declaration ?? { name });
   }
 
   number(name: string): number {

@@ -1,4 +1,4 @@
-import { locate, PigError, type Problem, problemOf, renderProblem } from "../errors.js";
+import { abortedBy, locate, PigError, type Problem, problemOf, renderProblem } from "../errors.js";
 import { countLinesBefore } from "../files/line-numbers.js";
 import { Locations } from "../files/locations.js";
 import { PageStore } from "../operators/page-store.js";
@@ -73,10 +73,7 @@ export class Run {
       const stats = { statements: this.statementStats.flat(), stages: this.stageStats };
       return { outputs: this.outputs, warnings, ...(this.options.stats && { stats }) };
     } catch (error) {
-      if (this.signal?.aborted) {
-        const problem = { code: "aborted", message: "the run was stopped" };
-        throw new PigError(problem, { cause: this.signal.reason });
-      }
+      if (this.signal?.aborted) throw abortedBy(this.signal);
       const { cause } = locate(error);
       throw new PigError(await withLineNumber(problemOf(error), this), { cause });
     } finally {

@@ -10,6 +10,7 @@ export function print(line: string): Step {
 
 export function set(statement: string, key: string, value: string): Step {
   return {
+    command: { statement, name: "set", paths: [] },
     perform: (run) =>
       onBehalfOf(statement, () => {
         if (key === "pig.datetime.default.tz" && !zoneFromString(value)) {

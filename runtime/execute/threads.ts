@@ -2,7 +2,7 @@ import type { Worker } from "node:worker_threads";
 import { messageOf, PigError } from "../errors.js";
 import type { Engine, Finished, TaskConditions, TaskOrder, TaskOutcome } from "./contracts.js";
 import { printWarning, type Run } from "./run.js";
-import { claimTasks, Round, type WorkerData, type WorkerReply } from "./worker.js";
+import { claimTasks, type Recipe, Round, type WorkerData, type WorkerReply } from "./worker.js";
 
 /** With less input than this, a job is over before a worker has started. */
 const PARALLEL_FROM = 8 * 2 ** 20;
@@ -13,9 +13,8 @@ const HEAD_START = 20 * 2 ** 20;
 /** Where workers find the stage code, or why there is no such place. */
 export type WorkerEntry = WorkerModule | { obstacle: string };
 
-interface WorkerModule {
+interface WorkerModule extends Recipe {
   readonly url: string;
-  readonly params: Map<string, string>;
 }
 
 /**
@@ -48,9 +47,9 @@ export class ThreadEngine implements Engine {
     return Number(this.run.settings.get("pigc.split.bytes")) || PARALLEL_FROM;
   }
 
-  private start({ url, params }: WorkerModule): Worker {
+  private start({ url, ...recipe }: WorkerModule): Worker {
     const threads = process.getBuiltinModule("node:worker_threads");
-    const workerData: WorkerData = { pigcWorker: { params, pages: this.run.pages.shared } };
+    const workerData: WorkerData = { pigcWorker: { ...recipe, pages: this.run.pages.shared } };
     // The spill file outlives whichever thread happens to open it.
     const worker = new threads.Worker(new URL(url), { workerData, trackUnmanagedFds: false });
     let ready = false;

@@ -3,8 +3,15 @@ import type { Step, TaskConditions, TaskOrder, TaskOutcome } from "./contracts.j
 import { stagesOf } from "./run.js";
 import { runTask, type TaskHost } from "./task.js";
 
+/** What a worker needs to build the same stages as its driver. */
+export interface Recipe {
+  readonly params: Map<string, string>;
+  /** The alias, if the run is for `rows`. */
+  readonly rowsOf?: string;
+}
+
 export interface WorkerData {
-  readonly pigcWorker: { readonly params: Map<string, string>; readonly pages: SharedPages };
+  readonly pigcWorker: Recipe & { readonly pages: SharedPages };
 }
 
 export interface RoundRequest {

@@ -97,3 +97,14 @@ export async function findMatches(pattern: string, locations: Locations): Promis
   const entry = await locations.stat(pattern);
   return entry ? [{ written: pattern, entry }] : [];
 }
+
+/** The steps of `path` below `folder`, where either may be a glob. Null if it isn't within it. */
+export function stepsBelow(path: string, folder: string): string[] | null {
+  const [steps, start] = [path.split("/"), folder.split("/")];
+  const matches = (glob: string, name: string) => parseStep(glob).test?.test(name) ?? false;
+  const isWithin = start.every(
+    (step, i) =>
+      i < steps.length && (step === steps[i] || matches(steps[i], step) || matches(step, steps[i])),
+  );
+  return isWithin ? steps.slice(start.length) : null;
+}

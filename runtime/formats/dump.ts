@@ -1,6 +1,7 @@
 import type { Port } from "../execute/contracts.js";
 import type { Run } from "../execute/run.js";
 import type { Stored } from "../operators/page-store.js";
+import type { Schema } from "../values/value.js";
 import { DelimitedSink } from "./delimited-sink.js";
 import type { Sink } from "./format.js";
 
@@ -22,9 +23,10 @@ async function printBlocks(blocks: Stored[], run: Run): Promise<void> {
  * Tasks put their lines away, and the driver prints them in order. A task in the driver's thread
  * prints as it goes once its turn has come, and so waits for a slow reader.
  */
-export function dump(alias: string): Port<Sink> {
+export function dump(alias: string, schema?: Schema): Port<Sink> {
   let [started, accepted, rows] = [0, 0, 0];
   const port: Port<Sink, number, Printed> = {
+    output: { alias, schema },
     setUp: () => started++,
     connect(turn, { pages, run }) {
       const blocks: Stored[] = [];

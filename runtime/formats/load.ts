@@ -73,17 +73,13 @@ async function open({ file, start, end }: FilePart, loader: Loader, task: Task) 
   return codec ? inputOf(decompressed(codec, file, chunksOf(counted))) : counted;
 }
 
-export function load({
-  path,
-  using,
-  schema: declared,
-  columns,
-  statement,
-}: LoadOptions): Input<Source> {
+export function load(options: LoadOptions): Input<Source> {
+  const { path, using, schema: declared, columns, statement } = options;
   const schema = declared ?? null;
   let files: readonly FileEntry[] = [];
   let size = 0;
   const input: Input<Source, FilePart[]> = {
+    load: options,
     check: (run) =>
       onBehalfOf(statement, async () => {
         const found = await findInputFiles(path, run.locations);

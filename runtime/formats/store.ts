@@ -1,5 +1,5 @@
 import { fail, locate, onBehalfOf } from "../errors.js";
-import type { Port, Task } from "../execute/contracts.js";
+import type { Port, Task, Written } from "../execute/contracts.js";
 import type { Run } from "../execute/run.js";
 import { type CodecName, codecOfOutput, compressor } from "../files/codecs/codec.js";
 import { fileSystemOf } from "../files/drivers.js";
@@ -7,15 +7,12 @@ import type { ByteOutput } from "../files/file-system.js";
 import { OutputFolder } from "../files/output-folder.js";
 import { asOneName, childOf } from "../files/paths.js";
 import { openStreamOutput, type StreamOutput } from "../files/streams.js";
-import type { Schema } from "../values/value.js";
 import type { PartFile, Sink, Storer, Writing } from "./format.js";
 import { inTurn, type Turn } from "./in-turn.js";
 
-export interface StoreOptions {
-  readonly alias: string;
+export interface StoreOptions extends Written {
   readonly path: string;
   readonly using: Storer;
-  readonly schema?: Schema;
   /** As `file.pig:line`. */
   readonly statement: string;
 }
@@ -40,7 +37,8 @@ async function createIn(folder: string, file: Required<PartFile>, { settings }: 
 }
 
 /** Each task writes its own part files, and their names sort in the order of the rows. */
-export function store({ alias, path, using, schema: given, statement }: StoreOptions): Port<Sink> {
+export function store(options: StoreOptions): Port<Sink> {
+  const { alias, path, using, schema: given, statement } = options;
   const schema = given ?? null;
   const codecFor = ({ settings }: Task | Run) =>
     using.binary ? null : codecOfOutput(path, settings);
@@ -89,6 +87,7 @@ export function store({ alias, path, using, schema: given, statement }: StoreOpt
   let [parts, rows] = [0, 0];
   const turns = inTurn(openShareOfStream, (bytes) => stream?.write(bytes));
   const port: Port<Sink, PartOrder, Turn> = {
+    output: options,
     check: (run) =>
       onBehalfOf(statement, async () => {
         await compressing(codecFor(run), path);

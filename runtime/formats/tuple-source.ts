@@ -9,7 +9,7 @@ import type { Source } from "./format.js";
 
 /** Rows that come as whole tuples. A column is cast if it is asked for as another type than it has. */
 export class TupleSource implements Source {
-  private tuple: Tuple = [];
+  protected tuple: Tuple = [];
   private readonly types: readonly Type[];
 
   constructor(

@@ -8,7 +8,7 @@ import { text } from "../values/byte-writer.js";
 import { compareDecimals, Decimal, divideToDigits } from "../values/decimal.js";
 import type { Long } from "../values/long.js";
 import { ComplexReader } from "../values/parse-complex.js";
-import { compareText, sameText, type Text } from "../values/text.js";
+import { compareText, sameText, Text } from "../values/text.js";
 import type { DateTime } from "../values/datetime.js";
 import type { Bag, LooseTuple, PigMap, Tuple, Untyped, Value } from "../values/value.js";
 import { chararray } from "../values/scalar-types.js";
@@ -28,8 +28,19 @@ export function lookUp<Entry>(map: PigMap<Entry>, key: string | Text): Entry | n
   return map.get(typeof key === "string" ? key : key.toString()) ?? null;
 }
 
+/** The text of a map that a caller gave. Its entries can't all be read back from that. */
+export class MapAsText extends Text {
+  constructor(
+    { bytes, view, start, end }: Text,
+    readonly entries: PigMap,
+  ) {
+    super(bytes, view, start, end);
+  }
+}
+
 /** Looks up a key in a map that is still text, without making the map. */
-export function lookUpInText(map: Text, key: Text): Text | null {
+export function lookUpInText(map: Text, key: Text): Untyped | null {
+  if (map instanceof MapAsText) return lookUp(map.entries, key) as Untyped | null;
   const reader = new ComplexReader(map);
   let found: Text | null = null;
   reader.entries((candidate, value) => {

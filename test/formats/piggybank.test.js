@@ -33,7 +33,7 @@ describe("MultiStorage", () => {
     ).toEqual(["in", "out"]);
   });
 
-  test.each(["gz"])("compresses with %s", async (codec) => {
+  test.each(["gz", "bz2"])("compresses with %s", async (codec) => {
     const { folder } = await store(`'0', '${codec}'`, "a\t1\n");
     expect(
       (await runScript(`a = LOAD 'out/a.${codec}/a-0000.${codec}'; DUMP a;`, {}, { folder })).rows,

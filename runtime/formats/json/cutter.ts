@@ -42,7 +42,7 @@ function nameTable(schema: Schema): Int32Array {
   out.length = 12 * schema.length;
   const entries = schema.flatMap(([name, type]) => {
     const start = out.length;
-    out.appendString(name ?? "");
+    out.appendString(`${JSON.stringify(name ?? "")}:`);
     return [start, out.length - start, +readsStrings(type)];
   });
   const table = wordsOf(out.bytes).slice(0, (out.length + 3) >> 2);

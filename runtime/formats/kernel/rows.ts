@@ -81,16 +81,19 @@ function sameBytes(a: usize, b: usize, length: u32): bool {
   return true;
 }
 
-/** Each field has three words at `names`: its name's offset from there, its length, and 1 if it takes strings. */
-function fieldNamed(key: u32, length: u32, names: usize, width: i32, likely: i32): i32 {
-  for (let left = width; left > 0; left--, likely++) {
-    if (likely == width) likely = 0;
-    const entry = names + likely * 12;
-    if (
-      load<u32>(entry, 4) == length &&
-      inline.always(sameBytes(key, names + load<u32>(entry), length))
-    )
-      return likely;
+// Each field has three words at `names`: the offset from there of its `"name":`, the length of that,
+// and 1 if it takes strings.
+
+function isKeyOf(field: i32, at: u32, names: usize): bool {
+  const entry = names + field * 12;
+  return inline.always(sameBytes(at, names + load<u32>(entry), load<u32>(entry, 4)));
+}
+
+/** Takes a key's length with its quotes and colon. */
+function fieldNamed(at: u32, length: u32, names: usize, width: i32): i32 {
+  for (let field = 0; field < width; field++) {
+    if (load<u32>(names + field * 12, 4) == length && inline.always(isKeyOf(field, at, names)))
+      return field;
   }
   return -1;
 }
@@ -105,18 +108,14 @@ function stringEnd(opening: usize): usize {
   return mark;
 }
 
-/** The end of a number: the first space, comma, closing bracket or marked byte. */
+/** The end of a number. Its usual bytes are those from `-` to `9`. */
 function numberEnd(at: u32): u32 {
-  while (true) {
-    const bytes = v128.load(at);
-    const ends = v128.or(
-      v128.or(i8x16.le_u(bytes, i8x16.splat(i8(QUOTE))), i8x16.eq(bytes, i8x16.splat(i8(COMMA)))),
-      i8x16.gt_u(v128.or(bytes, i8x16.splat(0x20)), i8x16.splat(0x7a)),
-    );
-    const bits = i8x16.bitmask(ends);
-    if (bits != 0) return at + ctz(bits);
-    at += 16;
+  const shifted = i8x16.add(v128.load(at), i8x16.splat(i8(0x80 - 0x2d)));
+  at += ctz(~i8x16.bitmask(i8x16.lt_s(shifted, i8x16.splat(i8(-0x80 + 13)))));
+  for (let byte: u32 = load<u8>(at); byte != COMMA; byte = load<u8>(++at)) {
+    if (byte - 0x2b > 14 && (byte | 0x20) != 0x65 /* e */) break;
   }
+  return at;
 }
 
 function jsonLine(mark: usize, last: usize, fields: usize, names: usize, width: i32): bool {
@@ -128,12 +127,12 @@ function jsonLine(mark: usize, last: usize, fields: usize, names: usize, width: 
   let unnamed = 0;
   do {
     at = inline.always(afterSpaces(at + 1));
-    const keyEnd = load<u32>((mark += 8));
-    if (load<u8>(at) != QUOTE || load<u8>(keyEnd) != QUOTE) return false;
-    const field = inline.always(fieldNamed(at + 1, keyEnd - at - 1, names, width, likely));
-    at = inline.always(afterSpaces(keyEnd + 1));
-    if (load<u8>(at) != 0x3a) return false;
-    let start = (at = inline.always(afterSpaces(at + 1)));
+    if (load<u8>(at) != QUOTE) return false;
+    const colon = load<u32>((mark += 8)) + 1;
+    if (load<u16>(colon - 1) != 0x3a22 /* ": */) return false;
+    const isLikely = likely < width && inline.always(isKeyOf(likely, at, names));
+    const field = isLikely ? likely : fieldNamed(at, colon + 1 - at, names, width);
+    let start = (at = inline.always(afterSpaces(colon + 1)));
     let end: u32;
     const first: u32 = load<u8>(at);
     if (first == QUOTE) {

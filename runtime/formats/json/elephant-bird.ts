@@ -1,7 +1,8 @@
 import { wellFormed } from "../../values/byte-writer.js";
 import { toText } from "../../values/cast-text.js";
-import { parseDouble, plainInteger } from "../../values/parse-numbers.js";
+import { parseDouble } from "../../values/parse-numbers.js";
 import { chararray, double } from "../../values/scalar-types.js";
+import type { Text } from "../../values/text.js";
 import { looseBag, looseMap } from "../../values/untyped.js";
 import { type Tuple, Typed } from "../../values/value.js";
 import { parseFlags } from "../arguments.js";
@@ -10,6 +11,12 @@ import { Lines } from "../lines.js";
 import { TupleSource } from "../tuple-source.js";
 import { enterLine, leaveLine, reportMalformed } from "./cutter.js";
 import { BARE, JSON_LINES, JsonReader, NESTED, NULL, OPEN_OBJECT } from "./reader.js";
+
+function isFraction({ bytes, start, end }: Text): boolean {
+  let at = start + 1;
+  while (at < end && bytes[at] >= 0x30 && bytes[at] <= 0x39) at++;
+  return at < end && bytes[start] <= 0x39;
+}
 
 /** Gives each line's object as a map whose scalars are chararrays. */
 class MapReader {
@@ -53,11 +60,7 @@ class MapReader {
     if (form === NESTED && this.nestedLoad) return this.nested(start);
     const content = this.reader.content(form, start, end);
     // Elephant Bird reads a fraction as a double, and prints that.
-    const fraction =
-      form === BARE &&
-      Number.isNaN(plainInteger(content.bytes, start, end)) &&
-      /^-?\d+[.eE]/.test(content.toString());
-    const number = fraction ? parseDouble(content) : null;
+    const number = form === BARE && isFraction(content) ? parseDouble(content) : null;
     return new Typed(chararray, number === null ? wellFormed(content) : toText(number, double));
   }
 }

@@ -2,6 +2,7 @@ import { sameBytes, Text } from "../../values/text.js";
 import { CR, LF, type LineScanner, QUOTE } from "../line-scanner.js";
 import type { LineSyntax } from "../lines.js";
 import { BACKSLASH, unescapeInPlace } from "./escapes.js";
+import { keyName } from "./keys.js";
 import { buildText, text } from "../../values/byte-writer.js";
 
 export const OPEN_OBJECT = 0x7b;
@@ -151,7 +152,7 @@ export class JsonReader {
     const form = this.string();
     const end = this.at;
     return form !== MALFORMED && this.accept(COLON)
-      ? this.content(form, start, end).toString()
+      ? keyName(this.content(form, start, end))
       : null;
   }
 }

@@ -18,7 +18,7 @@ import {
   int,
   long,
 } from "../../values/scalar-types.js";
-import type { Text } from "../../values/text.js";
+import { Text } from "../../values/text.js";
 import { bigIntFromBytes } from "../../values/twos-complement.js";
 import { bytearray } from "../../values/untyped.js";
 import type { Tuple, Type, Value } from "../../values/value.js";
@@ -41,7 +41,8 @@ function column<Raw>(type: Type, convert: (raw: Raw) => Value): Column {
 
 const asItIs = (type: Type): Column => ({ type, convert: (raw) => (raw ?? null) as Value });
 
-function textOf(raw: Uint8Array): Text {
+function textOf(raw: Uint8Array | Text): Text {
+  if (raw instanceof Text) return raw;
   const out = buildText();
   out.appendBytes(raw);
   return out.take();
@@ -87,7 +88,7 @@ function leaf({
     case "UTF8":
     case "ENUM":
     case "JSON":
-      return column(chararray, (raw: Uint8Array) => wellFormed(textOf(raw)));
+      return column(chararray, (raw: Uint8Array | Text) => wellFormed(textOf(raw)));
     case "UUID":
       return column(chararray, text);
     case "FLOAT16":

@@ -60,7 +60,7 @@ async function* readRows(
   reading: Reading,
 ): AsyncGenerator<Source> {
   const { file, start, end } = reading;
-  const pagesOf = await pageDecoder(bytes, metadata);
+  const pagesOf = await pageDecoder(bytes, metadata, file.path);
   const used = (reading.columns ?? [...indexes.keys()]).filter(
     (position) => indexes[position] >= 0,
   );

@@ -1,5 +1,6 @@
 import type { AsyncBuffer, ColumnMetaData, FileMetaData, RowGroup, SchemaTree } from "hyparquet";
 import { messageOf } from "../../errors.js";
+import { type Text, textFromBytes } from "../../values/text.js";
 import type { Value } from "../../values/value.js";
 import { damaged } from "../byte-window.js";
 import { type Column, withoutAnnotation } from "./columns.js";
@@ -42,15 +43,33 @@ const converted = (value: unknown) => (value ?? null) as Value;
  * Gives what decodes a column of a row group. A flat column is decoded a page at a time, since a
  * group can have millions of rows. The library assembles a nested one whole.
  */
-export async function pageDecoder(bytes: AsyncBuffer, annotated: FileMetaData) {
+export async function pageDecoder(bytes: AsyncBuffer, annotated: FileMetaData, file: string) {
   const { parquetScan, parquetSchema } = await import("hyparquet");
   const { parquetHeader, readPage } = await import("hyparquet/src/column.js");
+  const { decompressPage } = await import("hyparquet/src/datapage.js");
+  const { readRleBitPackedHybrid } = await import("hyparquet/src/encoding.js");
   const { convert, DEFAULT_PARSERS: parsers } = await import("hyparquet/src/convert.js");
   const gunzip = (block: Uint8Array) => process.getBuiltinModule("node:zlib").gunzipSync(block);
   const compressors = { ...(await import("hyparquet-compressors")).compressors, GZIP: gunzip };
   const metadata = { ...annotated, schema: annotated.schema.map(withoutAnnotation) };
   const root = parquetSchema(metadata);
   const scan = await parquetScan({ file: bytes, metadata, compressors, utf8: false });
+
+  /** The library would make an array for each value, which costs more than all the rest. */
+  function plainTexts(page: Text, count: number, node: SchemaTree, column: Column): Page {
+    const reader = { view: page.view, offset: 0 };
+    const present = new Uint8Array(count).fill(1);
+    if (node.element.repetition_type !== "REQUIRED") readRleBitPackedHybrid(reader, 1, present);
+    let end = reader.offset;
+    const next = () => {
+      const start = end + 4;
+      end = start > page.end ? Infinity : start + page.view.getUint32(end, true);
+      return end <= page.end
+        ? page.slice(start, end)
+        : damaged(file, "Parquet", "a value is longer than its page");
+    };
+    return { values: present, convert: (isPresent) => (isPresent ? column.convert(next()) : null) };
+  }
 
   function* flatPages(
     stored: ArrayBuffer,
@@ -71,8 +90,25 @@ export async function pageDecoder(bytes: AsyncBuffer, annotated: FileMetaData) {
     let dictionary: Value[] | undefined;
     while (reader.offset < stored.byteLength) {
       const header = parquetHeader(reader);
+      const { data_page_header: data, compressed_page_size: size } = header;
+      if (
+        data?.encoding === "PLAIN" &&
+        chunk.type === "BYTE_ARRAY" &&
+        column.type.kind.endsWith("array")
+      ) {
+        const compressed = new Uint8Array(stored, reader.offset, size);
+        const page = decompressPage(
+          compressed,
+          header.uncompressed_page_size,
+          chunk.codec,
+          compressors,
+        );
+        reader.offset += size;
+        yield plainTexts(textFromBytes(page), data.num_values, node, column);
+        continue;
+      }
       const { data: values = [] } = readPage(reader, header, decoder, dictionary, 0);
-      const encoding = (header.data_page_header ?? header.data_page_header_v2)?.encoding;
+      const encoding = (data ?? header.data_page_header_v2)?.encoding;
       if (!encoding)
         dictionary = Array.from<unknown, Value>(convert(values, decoder), column.convert);
       else yield { values, convert: encoding.endsWith("DICTIONARY") ? converted : column.convert };

@@ -163,6 +163,8 @@ export class InputFaults {
   /** For a format that knows no quoting. The line's fields lie between the marks `first` and `last`. */
   checkQuotes(line: number, first: number, last: number, hasRightWidth: boolean): void {
     const { bytes, marks } = this.scanner;
+    // A line of prose can be a quotation.
+    if (last - first === 1 && hasRightWidth) return;
     for (let mark = first; mark < last; mark++) {
       if (bytes[marks[mark] + 1] !== QUOTE) continue;
       const closed = marks[mark + 1] - marks[mark] > 2 && bytes[marks[mark + 1] - 1] === QUOTE;

@@ -93,6 +93,10 @@ test("names quoted fields in PigStorage's input, but not a quote inside a value"
   expect(summary(result)).toEqual(["quoted-field x2 at 2"]);
 });
 
+test("takes a quotation on a line of its own for text", async () => {
+  expect(summary(await dumped("AS (line:chararray)", '"Good morning."\nShe left.\n'))).toEqual([]);
+});
+
 test("names another delimiter without a schema too", async () => {
   expect(summary(await dumped("", "1,fig\n2,plum\n"))).toEqual(["other-delimiter x1 at 1"]);
   expect(summary(await dumped("", "Well, then\nno commas\n"))).toEqual([]);

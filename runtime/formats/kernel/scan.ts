@@ -67,17 +67,38 @@ export function scan(
   return lineCount;
 }
 
+/** All ones in each of the 16 bytes at an address that is a delimiter, CR or LF. */
+function separators(at: usize, delimiters: v128, feeds: v128, returns: v128): v128 {
+  const bytes = v128.load(at);
+  return v128.or(
+    i8x16.eq(bytes, delimiters),
+    v128.or(i8x16.eq(bytes, feeds), i8x16.eq(bytes, returns)),
+  );
+}
+
 /** The number of delimiters, CRs and LFs between two addresses. */
-export function count(start: usize, end: usize, delimiter: i32): i32 {
+export function count(at: usize, end: usize, delimiter: i32): i32 {
   const delimiters = i8x16.splat(i8(delimiter));
   const feeds = i8x16.splat(10);
   const returns = i8x16.splat(13);
   let found = 0;
-  for (let at = start; at < end; at += 16) {
-    const bytes = v128.load(at);
-    const lineEnds = v128.or(i8x16.eq(bytes, feeds), i8x16.eq(bytes, returns));
-    const bits = i8x16.bitmask(v128.or(i8x16.eq(bytes, delimiters), lineEnds));
-    found += popcnt(end - at >= 16 ? bits : bits & ((1 << i32(end - at)) - 1));
+  while (at + 32 <= end) {
+    // Each of the 16 counts is one byte, so they are added up before they can overflow.
+    let counts = i8x16.splat(0);
+    for (const last = min(end - 32, at + 126 * 32); at <= last; at += 32) {
+      counts = i8x16.sub(counts, inline.always(separators(at, delimiters, feeds, returns)));
+      counts = i8x16.sub(counts, inline.always(separators(at + 16, delimiters, feeds, returns)));
+    }
+    const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(counts));
+    found +=
+      i32x4.extract_lane(sums, 0) +
+      i32x4.extract_lane(sums, 1) +
+      i32x4.extract_lane(sums, 2) +
+      i32x4.extract_lane(sums, 3);
+  }
+  for (; at < end; at++) {
+    const byte: i32 = load<u8>(at);
+    found += i32(byte == delimiter || byte == 10 || byte == 13);
   }
   return found;
 }

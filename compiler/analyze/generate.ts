@@ -1,7 +1,6 @@
 // The items of GENERATE, with FLATTEN and AS. They mean the same at the top level and in a block.
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
-import { checkLimit } from "../limits.js";
 import { call, member } from "../plan/build.js";
 import type { Expression } from "../plan/expressions.js";
 import * as t from "../plan/types.js";
@@ -87,7 +86,6 @@ export function generate(
       : values[i],
   );
   const fields = lists.flat();
-  checkLimit("fields", fields.length, items[0].value.span);
   checkNames(
     fields,
     lists.flatMap((list, i) => list.map(() => items[i].as?.span ?? items[i].value.span)),

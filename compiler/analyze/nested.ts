@@ -1,5 +1,6 @@
 // The operators of a nested block. Each is a call on a bag, with lambdas over its rows.
 import { reject } from "../diagnostics/diagnostic.js";
+import { checkType } from "../limits.js";
 import * as build from "../plan/build.js";
 import { call, reference } from "../plan/build.js";
 import type { Expression, Lambda, Variable } from "../plan/expressions.js";
@@ -35,6 +36,7 @@ export function analyzeBlock(
     const named = isOperator(tree)
       ? { value: nestedOperator(tree, scope), name: null }
       : analyzeExpression(tree, scope);
+    checkType(named.value.type, statement.span);
     // The name of a bag operator or projection reaches the schema, but that of an expression doesn't.
     const namesField =
       isOperator(tree) || (tree.kind === "projection" && named.value.type.kind === "bag");

@@ -1,4 +1,5 @@
 // From an operator in the script to its nodes in the plan.
+import { checkType } from "../limits.js";
 import { call, compare } from "../plan/build.js";
 import * as t from "../plan/types.js";
 import type * as Tree from "../syntax/tree.js";
@@ -42,9 +43,9 @@ function foreach(
   return { node: builder.node, row, alias: null };
 }
 
-function inputsOf(
-  tree: Exclude<Tree.Relation, { kind: "name" | "previous" | "load" }>,
-): readonly Tree.Relation[] {
+type Operator = Exclude<Tree.Relation, { kind: "name" | "previous" | "load" }>;
+
+function inputsOf(tree: Operator): readonly Tree.Relation[] {
   if (tree.kind === "group" || tree.kind === "join") return tree.inputs.map(({ input }) => input);
   return "input" in tree ? [tree.input] : tree.inputs;
 }
@@ -61,6 +62,12 @@ export async function analyzeRelation(tree: Tree.Relation, analysis: Analysis): 
       input.kind === "name" || input.kind === "previous" ? relation : { ...relation, alias: null },
     );
   }
+  const relation = await applyOperator(tree, inputs, analysis);
+  checkType(relation.row.type, tree.span);
+  return relation;
+}
+
+function applyOperator(tree: Operator, inputs: readonly Relation[], analysis: Analysis): Relation | Promise<Relation> {
   const [input] = inputs;
   switch (tree.kind) {
     case "foreach":

@@ -1,0 +1,64 @@
+import { compile, renderDiagnostic } from "pigc";
+import { expect, test } from "vitest";
+import { runScript } from "../support/scripts.js";
+
+const LOADS = `emp = LOAD 'emp' AS (id:int, name:chararray, dept:int);
+dept = LOAD 'dept' AS (id:int, title:chararray);
+`;
+
+const diagnose = async (source) => (await compile("job.pig", { source, format: false })).diagnostics;
+
+const MISTAKES = {
+  "a misspelled field": "r = GROUP emp BY dpet;",
+  "a misspelled alias": "r = DISTINCT epm;",
+  "a lower-case function": "r = FOREACH emp GENERATE upper(name);",
+  "= for ==": "r = FILTER emp BY id = 1;",
+  "double quotes": 'r = FILTER emp BY name == "Ada";',
+  "a single backslash": "r = FILTER emp BY name MATCHES '\\d+';",
+  "a bad pattern": "r = FILTER emp BY name MATCHES '(a';",
+  "an aggregate without GROUP": "r = FOREACH emp GENERATE SUM(emp.id);",
+  "a field that is inside the bag": "g = GROUP emp ALL;\nr = FOREACH g GENERATE MAX(name);",
+  "an ambiguous field": "j = JOIN emp BY dept, dept BY id;\nr = FOREACH j GENERATE id;",
+  "a dot after JOIN": "j = JOIN emp BY dept, dept BY id;\nr = FOREACH j GENERATE emp.name;",
+  "a missing semicolon": "r = DISTINCT emp\nDUMP r;",
+  "a foreign type": "r = LOAD 'x' AS (s:string);",
+  "a misspelled operator": "r = FORECH emp GENERATE id;",
+  "text plus text": "r = FOREACH emp GENERATE name + name;",
+  "a typographic quote": "r = LOAD ‘x’;",
+  MAPREDUCE: "r = MAPREDUCE 'job.jar' STORE emp INTO 'a' LOAD 'b';",
+  "a mistake in a macro": "DEFINE inner(r) RETURNS o { $o = ORDER $r BY pay; };\nDEFINE outer(r) RETURNS o { $o = inner($r); };\nr = outer(emp);",
+  "a parameter that stands for syntax": "r = ORDER emp BY $FIELD;",
+};
+
+test("each common mistake has its own message", async () => {
+  const reports = [];
+  for (const [name, script] of Object.entries(MISTAKES)) {
+    reports.push(`=== ${name}\n${(await diagnose(LOADS + script)).map(renderDiagnostic).join("")}`);
+  }
+  await expect(reports.join("\n")).toMatchFileSnapshot("diagnostics.snapshot.txt");
+});
+
+test("independent errors are all reported, and those that follow from them aren't", async () => {
+  const diagnostics = await diagnose(`${LOADS}a = FOREACH emp GENERATE nmae, idd;
+    b = FILTER a BY nmae == 'x';
+    c = FILTER dept BY id = 1;
+    d = UNION b, c;
+    DUMP missing;`);
+  expect(diagnostics.map(({ code, place }) => `${place.line} ${code}`)).toEqual(["3 unknown-field", "3 unknown-field", "5 single-equals", "7 unknown-relation"]);
+});
+
+test("a run-time failure names the statement, the value and the input line", async () => {
+  const script = "t = LOAD 'in.tsv' AS (day:chararray);\nr = FOREACH t GENERATE ToDate(day, 'yyyy-MM-dd');\nDUMP r;";
+  await expect(runScript(script, { "in.tsv": "2020-01-01\nsoon\n" })).rejects.toMatchObject({
+    statement: "script.pig:2",
+    message: expect.stringContaining("soon"),
+    input: { file: expect.stringMatching(/in\.tsv$/), line: 2 },
+  });
+});
+
+test("a line number is right in a file that several tasks read", async () => {
+  const rows = Array.from({ length: 5000 }, (_, i) => (i === 4321 ? "oops" : i));
+  const options = { threads: 2, settings: { "pigc.split.bytes": "2000" } };
+  const { warnings } = await runScript("t = LOAD 'in' AS (n:int); STORE t INTO 'out';", { in: `${rows.join("\r\n")}\r\n` }, options);
+  expect(warnings).toMatchObject([{ count: 1, input: { line: 4322 } }]);
+});

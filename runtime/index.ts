@@ -48,6 +48,7 @@ export {
 export { type Grouping, grouping, type Groups } from "./operators/grouping.js";
 export { join, type JoinSide } from "./operators/join.js";
 export type { Matches } from "./operators/join-table.js";
+export * from "./operators/sort-bag.js";
 export { type Sorted, type Sorting, sorting } from "./operators/sorting.js";
 export { stream } from "./operators/stream.js";
 

@@ -1,4 +1,5 @@
 import type { Problem, RowPosition } from "./errors.js";
+import type { PageStore } from "./operators/page-store.js";
 import { Warnings } from "./warnings.js";
 
 /** A source that can say where its current row came from. */
@@ -13,6 +14,9 @@ export interface Surroundings {
   readonly startTime: number;
   /** Differs between the tasks of a run, and stays the same when one is retried. */
   readonly id: number;
+  /** Where it can put data away, and the bytes that one table or buffer may take before it does. */
+  readonly pages?: PageStore;
+  readonly memory: number;
   random(): number;
 }
 
@@ -21,7 +25,13 @@ export interface Surroundings {
  * thread can't mix these up, and emitted code needn't pass a context to every call.
  */
 export const running: { task: Surroundings; source: Positioned; statement: string | undefined } = {
-  task: { warnings: /* @__PURE__ */ new Warnings(false), startTime: 0, id: 0, random: () => 0 },
+  task: {
+    warnings: /* @__PURE__ */ new Warnings(false),
+    startTime: 0,
+    id: 0,
+    memory: Infinity,
+    random: () => 0,
+  },
   source: {},
   statement: undefined,
 };

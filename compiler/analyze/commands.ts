@@ -77,7 +77,9 @@ export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promi
       const texts = words.map(textOf);
       if (!texts.includes(null)) tryInRuntime("fileCommand", ["", texts], span);
       analysis.storedData.noteCommand(words);
-      return steps.add(step("fileCommand", { list: words }));
+      steps.add(step("fileCommand", { list: words }));
+      if (name === "cd") steps.folderChanges++;
+      return;
     }
   }
 }

@@ -97,7 +97,12 @@ function nestedOperator(tree: Tree.NestedOperator, scope: Scope): Expression {
       return call("limitBag", [bag, count], bag.type, NULL_IS_EMPTY);
     }
     case "order":
-      return call("sortBag", [bag, comparator(tree.by, rowType, inner)], bag.type, NULL_IS_EMPTY);
+      return call(
+        "sortBag",
+        [bag, comparator(tree.by, rowType, inner), build.descriptor(rowType)],
+        bag.type,
+        NULL_IS_EMPTY,
+      );
     case "foreach":
       return nestedForeach(tree, bag, inner);
   }

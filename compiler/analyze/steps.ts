@@ -33,6 +33,8 @@ export function mayOverlap(loaded: Template, stored: Template): boolean {
 export class Steps {
   private readonly steps: Step[] = [];
   private waiting: Output[] = [];
+  /** The number of `cd` commands so far. */
+  folderChanges = 0;
 
   addOutput(output: Output): void {
     if (output.kind === "dump") this.endBatch();
@@ -56,7 +58,8 @@ export class Steps {
   }
 
   endBatch(): void {
-    if (this.waiting.length > 0) this.steps.push({ kind: "batch", outputs: this.waiting });
+    if (this.waiting.length > 0)
+      this.steps.push({ kind: "batch", outputs: this.waiting, folderChanges: this.folderChanges });
     this.waiting = [];
   }
 

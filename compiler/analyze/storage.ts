@@ -94,6 +94,7 @@ export async function load({ path, using, as }: Tree.Load, analysis: Analysis): 
     schema,
     isText,
     selectsColumns,
+    folderChanges: analysis.steps.folderChanges,
     convertsAll: analysis.options.strict ?? false,
     ...columns,
   };

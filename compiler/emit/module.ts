@@ -44,7 +44,7 @@ function argumentCode(argument: CommandArgument): string {
 function stepCode(step: Step, module: ModuleScope, operators: OperatorScope): string {
   if (step.kind === "batch") {
     const graph = planStages(step.outputs);
-    operators.startBatch(step.outputs);
+    operators.startBatch(step);
     return `pig.batch(${graph.sources.map((source) => emitStage(source, graph, module, operators)).join(", ")})`;
   }
   if (step.kind === "command") operators.drivers.noteCommand(step);

@@ -14,6 +14,7 @@ import type {
   PlanNode,
   Probe,
   Shuffle,
+  Step,
   Stream,
   StreamChannel,
 } from "../plan/nodes.js";
@@ -44,6 +45,8 @@ export class OperatorScope {
   /** For each alias, the last statement of the batch that stores it. */
   private lastOutputs = new Map<string, Origin>();
 
+  private folderChanges = 0;
+
   constructor(
     private readonly module: ModuleScope,
     readonly drivers: Drivers,
@@ -52,7 +55,8 @@ export class OperatorScope {
   }
 
   /** Each batch makes its own operators, even where it shares a node with the one before. */
-  startBatch(outputs: readonly Output[]): void {
+  startBatch({ outputs, folderChanges }: Step & { kind: "batch" }): void {
+    this.folderChanges = folderChanges;
     this.lastOutputs = new Map(
       outputs.filter(({ kind }) => kind === "store").map(({ origin }) => [origin.alias, origin]),
     );
@@ -110,6 +114,9 @@ export class OperatorScope {
       `path: ${templateCode(path, "path")}`,
       `using: ${formatCode(format, this.module)}`,
       ...(schema ? [`schema: ${this.module.schemaCode(schema)}`] : []),
+      ...(node.kind === "load" && node.folderChanges < this.folderChanges
+        ? [`folderChanges: ${node.folderChanges}`]
+        : []),
       ...(columns ? [`columns: [${columns.map(({ index }) => index).join(", ")}]`] : []),
       `statement: ${placeCode(origin)}`,
       ...(node.kind === "store" && this.lastOutputs.get(origin.alias) !== origin

@@ -28,7 +28,7 @@ export function keepTopRows(outputs: readonly Output[]): Output[] {
     const [bag, count] = part.arguments;
     const sorted = follow(bag as Expression);
     if (sorted.kind !== "call" || sorted.callee !== "sortBag" || isPinned(sorted)) return part;
-    return { ...part, callee: "topOfBag", arguments: [...sorted.arguments, count] };
+    return { ...part, callee: "topOfBag", arguments: sorted.arguments.with(-1, count) };
   };
   return rewrite(outputs, (node, original) => {
     const limit = limits.get(original)?.limit;

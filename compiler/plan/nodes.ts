@@ -68,6 +68,8 @@ export interface Load extends Node<"load"> {
   readonly selectsColumns?: boolean;
   /** Whether every column is converted for every row, even one that isn't used. */
   readonly convertsAll: boolean;
+  /** How many `cd` commands come before it. Its path starts where they have led. */
+  readonly folderChanges: number;
 }
 
 /** Adds variables. Each may use those before it. */
@@ -202,7 +204,7 @@ export type CommandArgument = Template | { readonly list: readonly Template[] };
 
 /** One thing that a script does. */
 export type Step =
-  | { readonly kind: "batch"; readonly outputs: readonly Output[] }
+  | { readonly kind: "batch"; readonly outputs: readonly Output[]; readonly folderChanges: number }
   | {
       readonly kind: "command";
       readonly origin: Origin;

@@ -70,7 +70,12 @@ export abstract class ExpressionParser extends BaseParser {
               },
             },
             { ALT: () => this.SUBRULE(this.test, { ARGS: [left, first] }) },
-            { ALT: () => this.SUBRULE(this.branches, { ARGS: [left, first] }) },
+            {
+              ALT: () => {
+                this.depth = depth;
+                return this.SUBRULE(this.branches, { ARGS: [left, first] });
+              },
+            },
           ]);
           chain = precedence;
         },
@@ -133,11 +138,9 @@ export abstract class ExpressionParser extends BaseParser {
 
   private readonly branches = this.RULE("branches", (when: Expression, first: IToken): Case => {
     this.CONSUME(T.Question);
-    const then = this.SUBRULE(this.expression);
+    const then = this.SUBRULE(this.operation, { ARGS: [OR] });
     this.CONSUME(T.Colon);
-    // A chain of choices is as deep as its brackets, which are counted already.
-    this.ACTION(() => void (this.sees(1, T.OpenRound) && this.depth--));
-    const otherwise = this.SUBRULE1(this.expression);
+    const otherwise = this.SUBRULE1(this.operation, { ARGS: [OR] });
     return {
       kind: "case",
       branches: [{ when, then }],

@@ -78,8 +78,6 @@ export interface Connection<Handle = unknown, Result = unknown> {
 /** One stage applied to one split. */
 export interface Task extends Surroundings {
   readonly pages: PageStore;
-  /** The bytes that one table or buffer of this task may take. */
-  readonly memory: number;
   /** What the script has SET. */
   readonly settings: ReadonlyMap<string, string>;
   /** The run, if this task is in the driver's own thread. */

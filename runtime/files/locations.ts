@@ -18,8 +18,8 @@ export function refuseCredentials(path: string): void {
 export class Locations {
   readonly startFolder: string;
   private readonly mounts: [prefix: string, folder: string][];
-  /** Where `cd` has led, as the script wrote it, so that mounts apply to relative paths too. */
-  private current = "";
+  /** Where each `cd` has led, as the script wrote it, so that mounts apply to relative paths too. */
+  private folders = [""];
 
   constructor(
     cwd: string,
@@ -38,11 +38,18 @@ export class Locations {
   /** A path as the script would write it without its `cd` commands. */
   inFull(path: string): string {
     const isAbsolute = /^\w+:\//.test(path) || localPaths.isAbsolute(path);
-    return isAbsolute ? path : this.current + path;
+    return isAbsolute ? path : `${this.folders.at(-1)}${path}`;
   }
 
   changeFolder(path: string): void {
-    this.current = this.inFull(path).replace(/\/?$/, "/");
+    this.folders.push(this.inFull(path).replace(/\/?$/, "/"));
+  }
+
+  /** The locations as they were after the first few `cd` commands. */
+  asAfter(changes = Infinity): Locations {
+    const earlier = new Locations(this.startFolder, Object.fromEntries(this.mounts), this.settings);
+    earlier.folders = this.folders.slice(0, changes + 1);
+    return earlier;
   }
 
   resolve(written: string): string {

@@ -22,6 +22,8 @@ export interface LoadOptions {
   readonly schema?: Schema;
   /** The columns that are used, for a loader that can leave the others unread. */
   readonly columns?: readonly number[];
+  /** If a `cd` comes between the LOAD and its batch, how many came before the LOAD. */
+  readonly folderChanges?: number;
   /** As `file.pig:line`. */
   readonly statement: string;
 }
@@ -74,7 +76,7 @@ async function open({ file, start, end }: FilePart, loader: Loader, task: Task) 
 }
 
 export function load(options: LoadOptions): Input<Source> {
-  const { path, using, schema: declared, columns, statement } = options;
+  const { path, using, schema: declared, columns, statement, folderChanges } = options;
   const schema = declared ?? null;
   let files: readonly FileEntry[] = [];
   let size = 0;
@@ -82,7 +84,7 @@ export function load(options: LoadOptions): Input<Source> {
     load: options,
     check: (run) =>
       onBehalfOf(statement, async () => {
-        const found = await findInputFiles(path, run.locations);
+        const found = await findInputFiles(path, run.locations.asAfter(folderChanges));
         files = found.files;
         size = sumOf(files, (file) => weigh(file, using));
         for (const file of files) if (file.kind === "stream") claimStream(file, run);

@@ -1,10 +1,9 @@
 // The operators of a nested FOREACH, and aggregates over bags. A null bag acts as an empty one.
-import { identityKey } from "../values/sort-key.js";
-import type { Bag, PigMap, Tuple, Type, Value } from "../values/value.js";
+import type { Bag, PigMap, Tuple, Value } from "../values/value.js";
 import { text } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
 import type { Text } from "../values/text.js";
-import { partsOf, rowsOf, StreamedBag } from "./streamed-bag.js";
+import { partsOf, StreamedBag } from "./streamed-bag.js";
 
 const NO_ROWS: readonly never[] = [];
 const ONE_NULL: readonly null[] = [null];
@@ -66,60 +65,6 @@ export function limitBag<Row extends Tuple>(bag: Bag<Row> | null, limit: Long | 
     rows.push(row);
   }
   return rows;
-}
-
-export function sortBag<Row extends Tuple>(
-  bag: Bag<Row> | null,
-  compare: (a: Row, b: Row) => number,
-): Bag<Row> {
-  return Array.from(bag ?? NO_ROWS).sort(compare);
-}
-
-/** Up to this many, the first rows are kept in order by insertion. */
-const FEW = 16;
-
-/** The first rows of the sorted bag. */
-export function topOfBag<Row extends Tuple>(
-  bag: Bag<Row> | null,
-  compare: (a: Row, b: Row) => number,
-  count: Long | null,
-): Bag<Row> {
-  const limit = Number(count);
-  if (bag === null || limit <= 0) return NO_ROWS;
-  let top: Row[] = [];
-  for (const part of partsOf(bag)) {
-    if (limit > FEW) {
-      const last = top.at(limit - 1);
-      for (const row of part) if (!last || compare(row, last) < 0) top.push(row);
-      if (top.length >= 2 * limit || (!last && top.length >= limit)) {
-        top = top.sort(compare).slice(0, limit);
-      }
-      continue;
-    }
-    for (const row of part) {
-      let at = top.length;
-      if (at === limit && compare(row, top[--at]) >= 0) continue;
-      for (; at > 0 && compare(row, top[at - 1]) < 0; at--) top[at] = top[at - 1];
-      top[at] = row;
-    }
-  }
-  return limit > FEW ? top.sort(compare).slice(0, limit) : top;
-}
-
-/** Pig lists the distinct rows in order. */
-export function distinctBag<Row extends Tuple>(bag: Bag<Row> | null, rowType: Type): Bag<Row> {
-  const compare = (a: Row, b: Row) => rowType.compare(a, b);
-  if (bag === null) return NO_ROWS;
-  if (Array.isArray(bag) && bag.length <= 4 * FEW) {
-    const sorted = rowsOf(topOfBag<Row>(bag, compare, bag.length));
-    return sorted.filter((row, i) => i === 0 || compare(sorted[i - 1], row) !== 0);
-  }
-  const rows = new Map<string, Row>();
-  for (const row of bag as Bag<Row>) {
-    const key = identityKey(row, rowType);
-    if (!rows.has(key)) rows.set(key, row);
-  }
-  return [...rows.values()].sort(compare);
 }
 
 /** Counts the rows whose value isn't null. */

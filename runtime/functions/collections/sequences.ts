@@ -1,6 +1,6 @@
 // Bags as sequences of tuples. What is made from a streamed bag is streamed too, where it can be.
 import { fail } from "../../errors.js";
-import { topOfBag } from "../../operators/bags.js";
+import { topOfBag } from "../../operators/sort-bag.js";
 import { LARGE_BAG, partsOf, rowsOf, StreamedBag } from "../../operators/streamed-bag.js";
 import { compareValues } from "../../values/sort-key.js";
 import { bytearray, fieldType } from "../../values/untyped.js";

@@ -1,5 +1,5 @@
 // Bags as sets of tuples. A null bag acts as an empty one.
-import { distinctBag } from "../../operators/bags.js";
+import { distinctBag } from "../../operators/sort-bag.js";
 import { rowsOf } from "../../operators/streamed-bag.js";
 import { compareValues, identityKey } from "../../values/sort-key.js";
 import type { Bag, Tuple, Type, Value } from "../../values/value.js";

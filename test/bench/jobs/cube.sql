@@ -1,0 +1,1 @@
+SELECT action, city, quantity, count(*), max(amount) FROM events GROUP BY CUBE (action, city, quantity)

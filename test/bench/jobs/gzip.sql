@@ -1,0 +1,1 @@
+SELECT reason, count(*), max(refunded) FROM compressed GROUP BY reason

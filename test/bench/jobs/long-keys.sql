@@ -1,0 +1,1 @@
+SELECT url, sum(seconds) FROM views GROUP BY url

@@ -1,0 +1,1 @@
+SELECT city, sum(length(text)), min(stars) FROM reviews GROUP BY city

@@ -1,0 +1,1 @@
+SELECT dense_rank() OVER (ORDER BY refunded DESC), * FROM refunds

@@ -1,0 +1,1 @@
+SELECT id, quantity, sum(quantity) OVER (PARTITION BY city) FROM events

@@ -1,0 +1,1 @@
+SELECT id, people FROM events JOIN (SELECT city, count(*) AS people FROM users GROUP BY city) USING (city)

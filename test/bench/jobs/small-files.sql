@@ -1,0 +1,1 @@
+SELECT reason, count(*) FROM small GROUP BY reason

@@ -1,0 +1,1 @@
+SELECT * FROM events ORDER BY amount DESC NULLS LAST, id LIMIT 100

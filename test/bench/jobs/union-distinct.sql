@@ -1,0 +1,1 @@
+SELECT "user" FROM events UNION SELECT name FROM users

@@ -1,0 +1,128 @@
+// Times jobs beside DuckDB, whole process against whole process, and checks that their rows agree.
+// npm run bench -- [JOB...] [--scale N] [--seed N] [--runs N] [--via bundle|run|module|rows] [--memory SIZE]
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { writeInputs } from "./inputs.js";
+
+const here = (name) => fileURLToPath(new URL(name, import.meta.url));
+const text = (value) => ({ type: "string", default: value });
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    scale: text("1"),
+    seed: text("1"),
+    runs: text("3"),
+    via: text("bundle"),
+    memory: text(undefined),
+  },
+});
+const COMMAND = here("../../dist/bundled/pigc.js");
+const home = path.join(os.tmpdir(), "pigc-benchmark");
+const data = path.join(home, `data-${options.seed}-${options.scale}`);
+const [ours, theirs] = [path.join(home, "ours"), path.join(home, "theirs")];
+
+function node(args) {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd: data,
+    encoding: "utf8",
+  });
+  if (status !== 0) throw new Error(stderr.trim().split("\n", 2).join(" "));
+  return { seconds: (performance.now() - start) / 1000, stdout };
+}
+
+function timed(args, output) {
+  fs.rmSync(output, { recursive: true, force: true });
+  return node(args);
+}
+
+/** The arguments for `node` that run a job, which has been compiled unless that is being timed too. */
+function commandFor(script) {
+  const parameter = ["-p", `OUT=${ours}`];
+  const memory = options.memory ? ["--memory", options.memory] : [];
+  if (options.via === "run") return [COMMAND, "run", script, ...parameter, ...memory];
+  // A module finds `pigc/runtime` only from within the package.
+  const file =
+    options.via === "bundle" ? path.join(home, "job.mjs") : here("../../.scratch/job.mjs");
+  node([
+    COMMAND,
+    "compile",
+    script,
+    ...parameter,
+    "-o",
+    file,
+    ...(options.via === "bundle" ? ["--bundle"] : []),
+  ]);
+  if (options.via === "bundle") return [file, ...memory];
+  const use =
+    options.via === "module"
+      ? "await job.run();"
+      : "let count = 0; for await (const row of job.rows('result')) count++; console.log(count);";
+  fs.writeFileSync(here("../../.scratch/main.mjs"), `import * as job from "./job.mjs";\n${use}\n`);
+  return [here("../../.scratch/main.mjs")];
+}
+
+/** The count and a hash of a folder's rows, with decimals cut to 9 digits. */
+function digest(folder, ordered) {
+  // The nudge moves exact ties off the rounding boundary, where the order of a sum would decide them.
+  const rounded = (decimal) => Number((decimal * (1 + 3.3e-11)).toPrecision(9));
+  const parts = fs
+    .readdirSync(folder, { recursive: true })
+    .filter((name) => path.basename(name).startsWith("part-"));
+  let [count, total] = [0, 0];
+  for (const part of parts.sort()) {
+    const bytes = fs.readFileSync(path.join(folder, part));
+    for (let at = 0, end; at < bytes.length; at = end, count++) {
+      end = bytes.indexOf(10, at) + 1;
+      const row = bytes.toString("latin1", at, end).replace(/\d+\.\d+(E-?\d+)?/g, rounded);
+      let hash = ordered ? count : 0;
+      for (let i = 0; i < row.length; i++) hash = Math.imul(hash ^ row.charCodeAt(i), 0x01000193);
+      total = (total + hash) | 0;
+    }
+  }
+  return `${count} rows, hash ${total}`;
+}
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+function measure(name) {
+  const [command, query] = [commandFor(here(`jobs/${name}.pig`)), here(`jobs/${name}.sql`)];
+  const pairs = Array.from({ length: Number(options.runs) }, () => [
+    timed(command, ours),
+    timed([here("duckdb.js"), query, theirs], theirs),
+  ]);
+  const ordered = /ORDER BY [^()]*$/.test(fs.readFileSync(query, "utf8"));
+  const expected = digest(theirs, ordered);
+  const found =
+    options.via === "rows" ? `${pairs[0][0].stdout.trim()} rows` : digest(ours, ordered);
+  if (!expected.startsWith(found))
+    throw new Error(`wrong result: ${found}, but DuckDB has ${expected}`);
+  const [a, b] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].seconds)).toFixed(2));
+  const ratio = median(pairs.map(([mine, peer]) => peer.seconds / mine.seconds));
+  console.log(`| ${name} | ${a} | ${b} | ${ratio.toFixed(2)} |`);
+  return ratio;
+}
+
+if (!fs.existsSync(data)) {
+  writeInputs(`${data}.partial`, { scale: Number(options.scale), seed: Number(options.seed) });
+  fs.renameSync(`${data}.partial`, data);
+}
+const all = fs.readdirSync(here("jobs")).flatMap((file) => /(.*)\.pig$/.exec(file)?.[1] ?? []);
+console.log("| Job | pigc (s) | DuckDB (s) | Ratio |\n| --- | --- | --- | --- |");
+const ratios = (positionals.length > 0 ? positionals : all).flatMap((name) => {
+  try {
+    return measure(name);
+  } catch (error) {
+    console.log(`| ${name} | failed: ${error.message} |`);
+    process.exitCode = 1;
+    return [];
+  }
+});
+const mean = ratios.reduce((product, ratio) => product * ratio, 1) ** (1 / ratios.length);
+console.log(
+  `\nGeometric mean ${mean.toFixed(2)}, worst ${Math.min(...ratios).toFixed(2)}, over ${ratios.length} jobs.`,
+);

@@ -10,7 +10,7 @@ const { dependencies, peerDependencies } = require("../package.json");
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 /** Every start needs these, and they load many times faster from one file than from hundreds. */
-const BUNDLED = ["chevrotain", "commander", "fastest-levenshtein"];
+const BUNDLED = ["@jridgewell/gen-mapping", "chevrotain", "commander", "fastest-levenshtein"];
 
 const common = { platform: "node", target: "node20.19", format: "esm", logLevel: "warning" };
 const fast = process.argv.includes("--fast");
@@ -32,6 +32,7 @@ await build({
   entryPoints: {
     pigc: "compiler/cli/main.ts",
     compiler: "compiler/index.ts",
+    plugin: "compiler/plugin/index.ts",
     runtime: "runtime/index.ts",
   },
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter(

@@ -4,7 +4,9 @@ import { analyze } from "./analyze/index.js";
 import type { Entry } from "./analyze/outline.js";
 import { type Diagnostic, Diagnostics } from "./diagnostics/diagnostic.js";
 import type { SourceFile } from "./diagnostics/span.js";
-import { type EmitOptions, emitModule, type Program } from "./emit/module.js";
+import { finishedModule, type FinishOptions } from "./emit/finish.js";
+import type { Program } from "./emit/module.js";
+import type { SourceMap } from "./emit/source-map.js";
 import { withCounters } from "./inspect/probes.js";
 import { optimize } from "./optimize/index.js";
 import type { Step } from "./plan/nodes.js";
@@ -88,6 +90,7 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
       : {
           name: paths.basename(path),
           folder: paths.resolve(options.cwd ?? "", path, ".."),
+          text: script?.text ?? "",
           steps: finishedSteps(steps, outline, options),
           parameters: [...open.byName.values()],
         };
@@ -101,21 +104,18 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
   }
 }
 
-export interface CompileOptions extends PlanOptions, EmitOptions {
-  /** False skips Prettier, for code that nobody will read. */
-  readonly format?: boolean;
-}
+export interface CompileOptions extends PlanOptions, FinishOptions {}
 
 export interface Compiled extends Pick<Planned, "diagnostics" | "dependencies"> {
   /** Null if the script has errors. */
   readonly code: string | null;
+  /** Leads from the code's lines to the script's statements. */
+  readonly map: SourceMap | null;
 }
 
 /** Compiles a script to a module. */
 export async function compile(path: string, options: CompileOptions = {}): Promise<Compiled> {
   const { program, diagnostics, dependencies } = await plan(path, options);
-  const code = program && emitModule(program, options);
-  if (code === null || options.format === false) return { code, diagnostics, dependencies };
-  const { formatted } = await import("./emit/format.js");
-  return { code: await formatted(code), diagnostics, dependencies };
+  const module = program ? await finishedModule(program, options) : { code: null, map: null };
+  return { ...module, diagnostics, dependencies };
 }

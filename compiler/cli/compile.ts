@@ -1,73 +1,165 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { fail } from "../../runtime/errors.js";
+import { EXIT, reportFailure } from "../../runtime/execute/main.js";
 import { HEADER } from "../../runtime/execute/own-file.js";
-import { plan } from "../compile.js";
-import { emitDeclarations, emitModule, type Program } from "../emit/module.js";
+import { plan, type Planned } from "../compile.js";
+import {
+  declarationFile,
+  declarationsBeside,
+  type FileOptions,
+  isCurrent,
+  moduleFiles,
+  type OutputFile,
+  writeIfChanged,
+} from "../emit/files.js";
+import { scriptsAt } from "./check.js";
 import {
   planOptionsFrom,
   printDiagnostics,
   type ScriptFlags,
   withOpenParameters,
 } from "./script-options.js";
+import { watch } from "./watch.js";
 
 const fs = process.getBuiltinModule("node:fs");
 const paths = process.getBuiltinModule("node:path");
 
-interface Flags extends ScriptFlags {
+interface Flags extends ScriptFlags, FileOptions {
   readonly output?: string;
-  readonly bundle?: boolean;
+  readonly extension?: string;
+  readonly types?: boolean;
+  readonly check?: boolean;
+  readonly watch?: boolean;
 }
 
-/** The files to write, by path. */
-async function filesFor(
-  program: Program,
-  script: string,
-  output: string,
-  flags: Flags,
-): Promise<[string, string][]> {
-  if (flags.bundle) {
-    const { bundle, FOR_BUNDLING } = await import("../emit/bundle.js");
-    return [[output, await bundle(emitModule(program, FOR_BUNDLING), paths.resolve(script, ".."))]];
+function isFolder(path: string): boolean {
+  return fs.statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+/** One use of the command, on a script or a folder of them. */
+class Compilation {
+  private readonly isOfFolder: boolean;
+  /** Whether `-o` names the file itself, and not a folder for it. */
+  private readonly namesFile: boolean;
+
+  constructor(
+    private readonly source: string,
+    private readonly flags: Flags,
+  ) {
+    const { output } = flags;
+    this.isOfFolder = isFolder(source);
+    this.namesFile = output !== undefined && !isFolder(output) && paths.extname(output) !== "";
+    if (this.isOfFolder && /\.m?[jt]s$/.test(output ?? ""))
+      fail("bad-option", `${source} is a folder, so -o must name a folder too`);
+    this.namesFile &&= !this.isOfFolder;
+    if (!(flags.bundle ? /\.m?js$/ : /\.m?[jt]s$/).test(this.outputFor(source))) {
+      const endings = flags.bundle ? ".mjs or .js" : ".ts, .mts, .mjs or .js";
+      fail("bad-option", `the output's name must end in ${endings}`);
+    }
   }
-  const { formatted } = await import("../emit/format.js");
-  const typescript = emitModule(program, {});
-  if (output.endsWith("ts")) return [[output, await formatted(typescript)]];
-  return [
-    [output, await formatted(emitModule(program, { language: "javascript" }))],
-    [output.replace(/\.(m?)js$/, ".d.$1ts"), await formatted(emitDeclarations(program))],
-  ];
+
+  private outputFor(script: string): string {
+    const { output, bundle, types, extension = bundle ? "mjs" : "ts" } = this.flags;
+    if (output !== undefined && this.namesFile) return output;
+    const root = this.isOfFolder ? this.source : paths.dirname(script);
+    const moved = paths.join(output ?? root, paths.relative(root, script));
+    return types ? declarationsBeside(moved) : moved.replace(/(\.pig)?$/, `.${extension}`);
+  }
+
+  plan(script: string): Promise<Planned> {
+    return plan(script, planOptionsFrom(script, this.flags));
+  }
+
+  /** A folder also holds parts of scripts: macros, and statements that make sense only in another. */
+  private isPart(script: string, { program }: Planned, others: Iterable<Planned>): boolean {
+    if (!this.isOfFolder) return false;
+    if (program) return program.steps.length === 0;
+    return [...others].some(({ dependencies }) => dependencies.includes(paths.resolve(script)));
+  }
+
+  /** Gives whether it made or checked anything. */
+  async deliver(script: string, planned: Planned, others: Iterable<Planned>): Promise<boolean> {
+    if (this.isPart(script, planned, others)) return false;
+    printDiagnostics(planned.diagnostics);
+    if (!planned.program) return false;
+    const output = this.outputFor(script);
+    const files = this.flags.types
+      ? [await declarationFile(planned.program, output)]
+      : await moduleFiles(planned.program, output, this.flags);
+    if (this.flags.check) files.filter((file) => !isCurrent(file)).forEach(reportStale);
+    else this.write(files);
+    return true;
+  }
+
+  private write(files: readonly OutputFile[]): void {
+    for (const { path, text } of files.slice(this.namesFile ? 1 : 0)) {
+      // `job.ts` beside `job.pig` may be someone's own code, and they haven't named it.
+      const isForeign = fs.existsSync(path) && !fs.readFileSync(path, "utf8").startsWith(HEADER);
+      if (isForeign && text.startsWith(HEADER))
+        fail("bad-option", `${path} exists, and pigc didn't write it`, "name the output with -o");
+    }
+    files.forEach(writeIfChanged);
+  }
 }
 
-async function compile(script: string, flags: Flags): Promise<void> {
-  const output = flags.output ?? script.replace(/(\.pig)?$/, flags.bundle ? ".mjs" : ".ts");
-  if (!(flags.bundle ? /\.m?js$/ : /\.m?[jt]s$/).test(output)) {
-    fail(
-      "bad-option",
-      `the output's name must end in ${flags.bundle ? ".mjs or .js" : ".ts, .mts, .mjs or .js"}`,
+function reportStale({ path }: OutputFile): void {
+  const state = fs.existsSync(path) ? "out of date" : "missing";
+  process.stderr.write(`${path} is ${state}: run this command without --check\n`);
+  process.exitCode ??= EXIT.failedRun;
+}
+
+async function compile(source: string, flags: Flags): Promise<void> {
+  const compilation = new Compilation(source, flags);
+  const plans = new Map<string, Planned>();
+  const scripts = scriptsAt(source);
+  for (const script of scripts) plans.set(script, await compilation.plan(script));
+  if (flags.watch) {
+    return watch(
+      () => scriptsAt(source),
+      async (script) => {
+        try {
+          const planned = await compilation.plan(script);
+          plans.set(script, planned);
+          if (await compilation.deliver(script, planned, plans.values()))
+            process.stderr.write(`compiled ${script}\n`);
+        } catch (error) {
+          reportFailure(error);
+        }
+        return plans.get(script)?.dependencies ?? [];
+      },
     );
   }
-  const { program, diagnostics } = await plan(script, planOptionsFrom(script, flags));
-  printDiagnostics(diagnostics);
-  if (!program) return;
-  const files = await filesFor(program, script, output, flags);
-  // `job.ts` beside `job.pig` may be someone's own code, and they haven't named it.
-  const isOurs = (file: string) =>
-    !fs.existsSync(file) || fs.readFileSync(file, "utf8").startsWith(HEADER);
-  if (!flags.output && !isOurs(output))
-    fail("bad-option", `${output} exists, and pigc didn't write it`, "name the output with -o");
-  fs.mkdirSync(paths.dirname(output), { recursive: true });
-  for (const [file, text] of files) fs.writeFileSync(file, text);
+  if (scripts.length === 0) fail("bad-option", `there is no .pig file in ${source}`);
+  for (const [script, planned] of plans) await compilation.deliver(script, planned, plans.values());
 }
 
 export function addCompileCommand(program: Command): void {
   withOpenParameters(
-    program.command("compile").description("compile a script to a module").argument("<script>"),
+    program
+      .command("compile")
+      .description("compile a script, or a folder of them, to modules")
+      .argument("<script-or-folder>"),
   )
     .option(
-      "-o, --output <FILE>",
-      "a .ts file, or a .mjs file with declarations (default: beside the script)",
+      "-o, --output <PATH>",
+      "a .ts file, a .mjs file with declarations, or a folder (default: beside the script)",
+    )
+    .addOption(
+      new Option(
+        "--extension <EXTENSION>",
+        "of the outputs that -o doesn't name (default: ts)",
+      ).choices(["ts", "mts", "js", "mjs"]),
     )
     .option("--bundle", "write one file that Node runs without node_modules")
+    .option("--source-map", "also write a map that leads back to the script")
+    .addOption(
+      new Option(
+        "--types",
+        "write only NAME.d.pig.ts, for importing through pigc/plugin",
+      ).conflicts(["bundle", "extension", "sourceMap"]),
+    )
     .option("--stats", "make the module count the rows of each statement")
+    .option("--check", "write nothing, and fail if an output is missing or out of date")
+    .addOption(new Option("--watch", "compile again whenever a file changes").conflicts("check"))
     .action(compile);
 }

@@ -1,32 +1,90 @@
-import { build } from "esbuild";
+// A module and the parts of the runtime that it uses, as one file.
+import { build, type BuildFailure, type BuildOptions } from "esbuild";
+import { fail } from "../../runtime/errors.js";
 import { HEADER } from "../../runtime/execute/own-file.js";
+import { finishedModule, type FinishOptions } from "./finish.js";
+import type { Program } from "./module.js";
 import { runtimeFile } from "./runtime-files.js";
+import type { SourceMap } from "./source-map.js";
+import { portablePath } from "./user-imports.js";
 
-/** A module for a bundle is compiled with these. */
-export const FOR_BUNDLING = {
-  language: "javascript",
-  isCommand: true,
-  workerUrl: "import.meta.url",
-} as const;
+const paths = process.getBuiltinModule("node:path");
 
-/** Libraries written for CommonJS need a `require` for Node's own modules. */
-const REQUIRE =
-  'const require = (name) => process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(import.meta.url)(name);';
+/** Libraries written for CommonJS need a `require`, mostly for Node's own modules. */
+function requireFrom(base: string): string {
+  return `const require = (name) => process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(${base})(name);`;
+}
 
-/** One file that is a command, with the module and the parts of the runtime that it uses. */
-export async function bundle(contents: string, folder: string): Promise<string> {
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: folder, sourcefile: "job.js" },
-    alias: { "pigc/runtime": runtimeFile("index.js") },
-    // The paths in the bundle's comments are then the same on every machine.
-    absWorkingDir: runtimeFile(".."),
-    banner: { js: `${HEADER}. Do not edit.\n${REQUIRE}` },
-    bundle: true,
-    platform: "node",
-    target: "node20.19",
-    format: "esm",
-    write: false,
-    logLevel: "silent",
+async function bundled(program: Program, emit: FinishOptions, options: BuildOptions) {
+  const { code, map } = await finishedModule(program, {
+    language: "javascript",
+    format: false,
+    workerUrl: "import.meta.url",
+    ...emit,
   });
-  return outputFiles[0].text;
+  const mapUrl = `data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString("base64")}`;
+  const contents = `${code}//# sourceMappingURL=${mapUrl}\n`;
+  try {
+    return await build({
+      stdin: { contents, resolveDir: program.folder, sourcefile: `${program.name}.js` },
+      alias: { "pigc/runtime": runtimeFile("index.js") },
+      absWorkingDir: program.folder,
+      bundle: true,
+      platform: "node",
+      target: "node20.19",
+      format: "esm",
+      logLevel: "silent",
+      ...options,
+      write: false,
+      metafile: true,
+    });
+  } catch (error) {
+    const [first] = (error as Partial<BuildFailure>).errors ?? [];
+    if (!first) throw error;
+    const place = first.location ? ` (${first.location.file}:${first.location.line})` : "";
+    return fail("bundle-failed", `${program.name} can't be bundled: ${first.text}${place}`);
+  }
+}
+
+/** Names a file of pigc or of a library so that it doesn't show where they are installed. */
+function installedName(file: string): string | undefined {
+  const ours = portablePath(runtimeFile(".."), file);
+  if (ours.startsWith("runtime/")) return `pigc/${ours}`;
+  return /.*\bnode_modules\/(.*)/.exec(file.replaceAll(paths.sep, "/"))?.[1];
+}
+
+/** One file that is a command. Its map's paths start at the output's folder. */
+export async function bundleCommand(program: Program, output: string) {
+  const outfile = paths.resolve(output);
+  const banner = { js: `${HEADER}. Do not edit.\n${requireFrom("import.meta.url")}` };
+  const { outputFiles, metafile } = await bundled(
+    program,
+    { isCommand: true },
+    { banner, outfile, sourcemap: "external" },
+  );
+  const [mapFile, codeFile] = outputFiles;
+  const renamed = (path: string, from: string) => installedName(paths.resolve(from, path)) ?? path;
+  // esbuild names each file in a comment, and in the wrapper of one that it loads late.
+  const code = codeFile.text.replace(/(?<=^\/\/ ).+$|(?<=^ +(?:async )?")[^"]+(?="\()/gm, (path) =>
+    Object.hasOwn(metafile.inputs, path) ? renamed(path, program.folder) : path,
+  );
+  const map = JSON.parse(mapFile.text) as SourceMap;
+  const sources = map.sources.map((path) => renamed(path, paths.dirname(outfile)));
+  return { code, map: { ...map, sources } };
+}
+
+/** A URL that holds all that a worker needs, so that it works wherever a bundler puts the module. */
+export async function bundleWorker(program: Program): Promise<string> {
+  // Such a URL can't import a package, so what is left outside is required from the application.
+  const application = 'process.getBuiltinModule("node:worker_threads").workerData.application';
+  const { outputFiles } = await bundled(
+    program,
+    {},
+    {
+      banner: { js: requireFrom(application) },
+      minify: true,
+      supported: { "dynamic-import": false },
+    },
+  );
+  return `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`;
 }

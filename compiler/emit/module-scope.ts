@@ -4,6 +4,7 @@ import type { Origin } from "../plan/nodes.js";
 import type { PigType, ScalarKind, Schema } from "../plan/types.js";
 import {
   capitalized,
+  comment,
   literalCode,
   Names,
   propertyKey,
@@ -69,12 +70,19 @@ export class ModuleScope {
   readonly functions: string[] = [];
   /** By the path of a user's module, what stands between the braces of its import. */
   readonly imports = new Map<string, string[]>();
+  readonly quotes: Origin[] = [];
   private readonly known = new Map<string, string>();
 
   constructor(
     /** Without types the code is JavaScript, which `pigc run` can import as it is. */
     readonly typed: boolean,
   ) {}
+
+  /** The comment that goes above a statement's code. */
+  quote(origin: Origin): string[] {
+    this.quotes.push(origin);
+    return comment(origin.text);
+  }
 
   /** Code that only TypeScript needs. */
   typeOnly(code: string): string {

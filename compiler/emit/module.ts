@@ -3,7 +3,7 @@ import { HEADER } from "../../runtime/execute/own-file.js";
 import { VERSION } from "../../runtime/execute/version.js";
 import { shellArguments } from "../analyze/commands.js";
 import type { Template } from "../plan/expressions.js";
-import type { CommandArgument, Step } from "../plan/nodes.js";
+import type { CommandArgument, Origin, Step } from "../plan/nodes.js";
 import type { OpenParameter } from "../preprocess/parameters.js";
 import { planStages } from "../stages/index.js";
 import { Drivers } from "./drivers.js";
@@ -31,6 +31,7 @@ export interface Program {
   readonly name: string;
   /** The script's, as an absolute path. */
   readonly folder: string;
+  readonly text: string;
   readonly steps: readonly Step[];
   readonly parameters: readonly OpenParameter[];
 }
@@ -52,7 +53,7 @@ function stepCode(step: Step, module: ModuleScope, operators: OperatorScope): st
     step.kind === "print"
       ? `pig.print(${stringLiteral(step.line)})`
       : `${calleeCode(step.callee)}(${[placeCode(step.origin), ...step.arguments.map(argumentCode)].join(", ")})`;
-  return [...comment(step.origin.text), code].join("\n");
+  return [...module.quote(step.origin), code].join("\n");
 }
 
 function parameterCode({ name, type, fallback }: OpenParameter): string {
@@ -84,11 +85,11 @@ export declare const rows: pig.RowsFunction${rows};`;
   return `${[opening(name, {}), ...types, functions].join("\n\n")}\n`;
 }
 
-/** The module's code, not yet laid out. */
+/** The module's code, not yet laid out, and the statements that it quotes. */
 export function emitModule(
   { name, folder, steps, parameters }: Program,
   options: EmitOptions,
-): string {
+): { code: string; quotes: readonly Origin[] } {
   const module = new ModuleScope(options.language !== "javascript");
   const operators = new OperatorScope(module, new Drivers(options.linkAll));
   const signature = signatureOf(steps, parameters, module.names);
@@ -119,5 +120,5 @@ return [\n${stepCodes.join("")}];
       : `export const run = /* @__PURE__ */ pig.runOf${module.typeOnly(signature.run)}(job);
 export const rows = /* @__PURE__ */ pig.rowsOf${module.typeOnly(signature.rows)}(job);`,
   ];
-  return `${sections.filter(Boolean).join("\n\n")}\n`;
+  return { code: `${sections.filter(Boolean).join("\n\n")}\n`, quotes: module.quotes };
 }

@@ -16,7 +16,6 @@ import { inline, operandsOf, valueOf } from "./expressions.js";
 import { calleeCode, type ModuleScope } from "./module-scope.js";
 import type { OperatorScope } from "./operator-scope.js";
 import { castMayGiveNull } from "./operators.js";
-import { comment } from "./spelling.js";
 import { readSource, writeTo } from "./stage-ends.js";
 import { StageFunction } from "./stage-function.js";
 import { assume, negated, testCode } from "./tests.js";
@@ -40,7 +39,7 @@ class LoopWriter {
   quote({ origin }: PlanNode, block: Block): void {
     if (origin.text === this.quoted) return;
     this.quoted = origin.text;
-    block.add(...(block.lines.length > 0 ? [""] : []), ...comment(origin.text));
+    block.add(...(block.lines.length > 0 ? [""] : []), ...block.module.quote(origin));
   }
 
   /** Writes everything that takes a node's rows. Only the last of it may skip to the next row. */

@@ -8,6 +8,11 @@ export interface ImportOptions {
   readonly importPath?: (file: string) => string;
 }
 
+/** A relative path that is the same on every system. */
+export function portablePath(folder: string, file: string): string {
+  return paths.relative(folder, file).replaceAll(paths.sep, "/");
+}
+
 export function importPathOf(
   file: string,
   scriptFolder: string,
@@ -15,7 +20,7 @@ export function importPathOf(
   { outputFolder = scriptFolder, importPath }: ImportOptions,
 ): string {
   if (importPath) return importPath(file);
-  const relative = paths.relative(outputFolder, file).replaceAll(paths.sep, "/");
+  const relative = portablePath(outputFolder, file);
   // TypeScript wants the name that the file will have once it is compiled.
   const name = isTyped ? relative.replace(/\.([cm]?)ts$/, ".$1js") : relative;
   return name.startsWith("../") ? name : `./${name}`;

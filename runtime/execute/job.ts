@@ -7,7 +7,7 @@ import { ThreadEngine, type WorkerEntry } from "./threads.js";
 import { type Recipe, serveDriver, workerRole } from "./worker.js";
 
 /** A module's own URL, or a place that its bundler made for workers to load. */
-export type ModuleLocation = string | undefined | { readonly workerUrl: string };
+export type ModuleLocation = string | undefined | { readonly workerUrl: string | undefined };
 
 /** A compiled script. Its module's exports, or a bundle's command, are made from this. */
 export interface Job {
@@ -17,7 +17,10 @@ export interface Job {
 }
 
 function findEntry(location: ModuleLocation, recipe: Recipe): WorkerEntry {
-  if (typeof location === "object") return { url: location.workerUrl, ...recipe };
+  if (typeof location === "object") {
+    const url = location.workerUrl;
+    return url ? { url, ...recipe } : { obstacle: "it was built without the code for workers" };
+  }
   if (location !== undefined && isOwnFile(location)) return { url: location, ...recipe };
   return {
     obstacle: "its module has been bundled with other code, which a worker would run again",

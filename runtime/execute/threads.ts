@@ -1,5 +1,6 @@
 import type { Worker } from "node:worker_threads";
 import { messageOf, PigError } from "../errors.js";
+import { localPaths } from "../files/paths.js";
 import type { Engine, Finished, TaskConditions, TaskOrder, TaskOutcome } from "./contracts.js";
 import { printWarning, type Run } from "./run.js";
 import { claimTasks, type Recipe, Round, type WorkerData, type WorkerReply } from "./worker.js";
@@ -49,7 +50,10 @@ export class ThreadEngine implements Engine {
 
   private start({ url, ...recipe }: WorkerModule): Worker {
     const threads = process.getBuiltinModule("node:worker_threads");
-    const workerData: WorkerData = { pigcWorker: { ...recipe, pages: this.run.pages.shared } };
+    const workerData: WorkerData = {
+      application: localPaths.resolve(process.argv[1] ?? "main"),
+      pigcWorker: { ...recipe, pages: this.run.pages.shared },
+    };
     // The spill file outlives whichever thread happens to open it.
     const worker = new threads.Worker(new URL(url), { workerData, trackUnmanagedFds: false });
     let ready = false;

@@ -11,6 +11,8 @@ export interface Recipe {
 }
 
 export interface WorkerData {
+  /** A file from which a worker that has no file of its own can find packages. */
+  readonly application: string;
   readonly pigcWorker: Recipe & { readonly pages: SharedPages };
 }
 

@@ -1,0 +1,57 @@
+// The files that a compiled script becomes.
+import { finishedModule } from "./finish.js";
+import { emitDeclarations, type Program } from "./module.js";
+
+const fs = process.getBuiltinModule("node:fs");
+const paths = process.getBuiltinModule("node:path");
+
+export interface OutputFile {
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface FileOptions {
+  readonly bundle?: boolean;
+  readonly sourceMap?: boolean;
+}
+
+/** Where TypeScript looks for the types of `etl.pig`. */
+export function declarationsBeside(script: string): string {
+  return script.replace(/(\.pig)?$/, ".d.pig.ts");
+}
+
+export async function declarationFile(program: Program, path: string): Promise<OutputFile> {
+  const { formatted } = await import("./format.js");
+  return { path, text: await formatted(emitDeclarations(program), path) };
+}
+
+/** The path's extension chooses the language. */
+export async function moduleFiles(
+  program: Program,
+  path: string,
+  { bundle, sourceMap }: FileOptions,
+): Promise<OutputFile[]> {
+  const language = path.endsWith("ts") ? "typescript" : "javascript";
+  const { code, map } = bundle
+    ? await (await import("./bundle.js")).bundleCommand(program, path)
+    : await finishedModule(program, { language, output: path });
+  const link = `//# sourceMappingURL=${encodeURIComponent(paths.basename(path))}.map\n`;
+  const files = [{ path, text: sourceMap ? code + link : code }];
+  if (sourceMap) files.push({ path: `${path}.map`, text: `${JSON.stringify(map)}\n` });
+  if (language === "javascript" && !bundle)
+    files.push(await declarationFile(program, path.replace(/\.(m?)js$/, ".d.$1ts")));
+  return files;
+}
+
+/** Line ends don't count, since Git may have changed them. */
+export function isCurrent({ path, text }: OutputFile): boolean {
+  const unix = (lines: string) => lines.replaceAll("\r\n", "\n");
+  return fs.existsSync(path) && unix(fs.readFileSync(path, "utf8")) === unix(text);
+}
+
+/** A file that is current is left alone, so that nothing which watches it starts again. */
+export function writeIfChanged(file: OutputFile): void {
+  if (isCurrent(file)) return;
+  fs.mkdirSync(paths.dirname(file.path), { recursive: true });
+  fs.writeFileSync(file.path, file.text);
+}

@@ -43,19 +43,26 @@ export interface Planned {
   readonly dependencies: readonly string[];
 }
 
-/** The steps as they are to run. */
-export function finishedSteps(
+/** Makes analyzed steps ready to be emitted. */
+export function programOf(
+  path: string,
   steps: readonly Step[],
   outline: readonly Entry[],
   options: PlanOptions,
-): Step[] {
-  return steps
-    .map((step) => (options.stats ? withCounters(step, outline) : step))
-    .map((step) =>
-      step.kind === "batch" && options.optimize !== false
-        ? { ...step, outputs: optimize(step.outputs) }
-        : step,
-    );
+): Program {
+  const finished = (written: Step): Step => {
+    const step = options.stats ? withCounters(written, outline) : written;
+    return step.kind === "batch" && options.optimize !== false
+      ? { ...step, outputs: optimize(step.outputs) }
+      : step;
+  };
+  return {
+    name: paths.basename(path),
+    folder: paths.resolve(options.cwd ?? "", path, ".."),
+    text: "",
+    steps: steps.map(finished),
+    parameters: [],
+  };
 }
 
 /** Checks a script and makes its plan. Nothing is run, unless `resolveParams` says so. */
@@ -81,6 +88,7 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
       expandedText = () =>
         statements.map(({ source, start, end }) => `${source.text.slice(start, end)}\n`).join("");
       steps = await analyze(statements, analysis);
+      for (const alias of analysis.unusedSchemas) diagnostics.warn("unused-schema", null, alias);
     } catch (error) {
       diagnostics.record(error);
     }
@@ -88,10 +96,8 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
     const program = diagnostics.hasErrors
       ? null
       : {
-          name: paths.basename(path),
-          folder: paths.resolve(options.cwd ?? "", path, ".."),
+          ...programOf(path, steps, outline, options),
           text: script?.text ?? "",
-          steps: finishedSteps(steps, outline, options),
           parameters: [...open.byName.values()],
         };
     return {

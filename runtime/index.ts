@@ -61,7 +61,7 @@ export type { Progress, StageStats, StatementStats, Stats } from "./execute/moni
 export * from "./execute/params.js";
 export { type Counter, counter, printSamples, type Sampler, sampler } from "./execute/probes.js";
 export { stage } from "./execute/stage.js";
-export { print, set } from "./execute/steps.js";
+export { enterFolder, print, set } from "./execute/steps.js";
 export { requireVersion } from "./execute/version.js";
 
 export { rowsOf } from "./embed/rows.js";

@@ -46,6 +46,10 @@ export interface AnalyzeOptions {
   readonly strict?: boolean;
   /** Whether the module is run at once and never written, so that it may hold the script's secrets. */
   readonly resolveParams?: boolean;
+  /** For the shell: a statement with a mistake leaves its alias as it was. */
+  readonly keepsAliases?: boolean;
+  /** Whether another script's EXPLAIN is reading this one, whose own are then left out. */
+  readonly isExplained?: boolean;
 }
 
 /** What is known at one point of a script. */

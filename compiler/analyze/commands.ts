@@ -68,7 +68,9 @@ export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promi
     case "aliases":
     case "history":
     case "help":
-      return reject("unsupported", span, `\`${name}\` in a script`);
+      return import("../inspect/commands.js").then(({ analyzeInspection }) =>
+        analyzeInspection(command, analysis),
+      );
     case "kill":
     case "sql":
       return reject("unsupported", span, `\`${name}\`, which needs a Hadoop cluster`);

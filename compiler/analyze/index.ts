@@ -24,12 +24,12 @@ export async function analyze(
       await analyzeStatement(parseStatement(raw, analysis.open), analysis);
     } catch (error) {
       analysis.diagnostics.record(error);
-      for (const name of raw.kind === "latin" ? aliasesIn(raw) : [])
+      for (const name of raw.kind === "latin" && !analysis.options.keepsAliases
+        ? aliasesIn(raw)
+        : [])
         analysis.aliases.define(name, null);
     }
   }
-  for (const alias of analysis.unusedSchemas)
-    analysis.diagnostics.warn("unused-schema", null, alias);
   return analysis.steps.finish();
 }
 

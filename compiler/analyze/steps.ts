@@ -57,14 +57,17 @@ export class Steps {
       this.endBatch();
   }
 
+  batchOf(outputs: readonly Output[]): Step {
+    return { kind: "batch", outputs, folderChanges: this.folderChanges };
+  }
+
   endBatch(): void {
-    if (this.waiting.length > 0)
-      this.steps.push({ kind: "batch", outputs: this.waiting, folderChanges: this.folderChanges });
+    if (this.waiting.length > 0) this.steps.push(this.batchOf(this.waiting));
     this.waiting = [];
   }
 
   finish(): Step[] {
     this.endBatch();
-    return this.steps;
+    return this.steps.splice(0);
   }
 }

@@ -5,18 +5,20 @@ import { EXIT, reportFailure } from "../../runtime/execute/main.js";
 import packageJson from "../../package.json" with { type: "json" };
 import { addCheckCommand } from "./check.js";
 import { addCompileCommand } from "./compile.js";
+import { addExplainCommand } from "./explain.js";
 import { fromPigArguments } from "./pig-arguments.js";
 import { addRunCommand } from "./run.js";
 
 const program = new Command("pigc")
   .description(
-    "Compiles Apache Pig Latin to TypeScript, and runs it. It also takes Pig's own command line.",
+    "Compiles Apache Pig Latin to TypeScript, and runs it. It also takes Pig's own command line, and without a script it opens the grunt> shell.",
   )
   .version(packageJson.version)
   .showHelpAfterError("See `pigc --help`.")
   .exitOverride();
 
-for (const add of [addRunCommand, addCompileCommand, addCheckCommand]) add(program);
+for (const add of [addRunCommand, addCompileCommand, addCheckCommand, addExplainCommand])
+  add(program);
 
 try {
   const commands = ["help", ...program.commands.map((command) => command.name())];

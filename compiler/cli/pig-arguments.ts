@@ -62,7 +62,8 @@ export function fromPigArguments(given: readonly string[], commands: readonly st
   const isAboutPigc = rewritten.every((argument) =>
     ["--help", "-h", "--version", "-V"].includes(argument),
   );
-  return command === undefined && isAboutPigc ? rewritten : [command ?? "run", ...rewritten];
+  if (command !== undefined) return [command, ...rewritten];
+  return isAboutPigc && rewritten.length > 0 ? rewritten : ["run", "--or-shell", ...rewritten];
 }
 
 /** Pig takes all that follows `-e` as the script, as in `pig -e fs -ls`, unless it is one quoted text. */

@@ -1,11 +1,11 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { fail } from "../../runtime/errors.js";
 import { type RunFlags, runInterruptibly, runOptionsFrom } from "../../runtime/execute/main.js";
 import { runOnTerminal } from "../../runtime/execute/terminal.js";
 import { link } from "../../runtime/files/drivers.js";
 import { remoteFiles } from "../../runtime/files/optional.js";
-import { compile, plan, type PlanOptions } from "../compile.js";
-import { importModule, inMemory } from "../emit/import-module.js";
+import { plan, type PlanOptions } from "../compile.js";
+import { importProgram } from "../emit/import-module.js";
 import {
   planOptionsFrom,
   printDiagnostics,
@@ -18,6 +18,7 @@ const fs = process.getBuiltinModule("node:fs");
 
 interface Flags extends ScriptFlags, Omit<RunFlags, "mount"> {
   readonly execute?: string;
+  readonly orShell?: boolean;
   readonly dryRun?: boolean;
   readonly propertyFile?: string[];
 }
@@ -41,7 +42,9 @@ async function dryRun(script: string, options: PlanOptions): Promise<void> {
 }
 
 async function run(path: string | undefined, flags: Flags): Promise<void> {
-  if ((path === undefined) === (flags.execute === undefined))
+  const isShell =
+    flags.orShell && path === undefined && flags.execute === undefined && !flags.dryRun;
+  if (!isShell && (path === undefined) === (flags.execute === undefined))
     fail("bad-option", "give either a script or -e with statements", "see `pigc run --help`");
   const script = path ?? "command-line.pig";
   const property = [...(flags.propertyFile ?? []).flatMap(propertiesIn), ...(flags.property ?? [])];
@@ -55,13 +58,14 @@ async function run(path: string | undefined, flags: Flags): Promise<void> {
   if (flags.dryRun) return dryRun(script, options);
   // Only a script that is about to run has the compiler ask servers for stored schemas.
   link(remoteFiles);
-  const { code, diagnostics } = await compile(script, {
-    ...options,
-    ...inMemory(new URL("runtime.js", import.meta.url).href),
-  });
+  if (isShell) {
+    const { openShell } = await import("../shell/index.js");
+    return openShell(options, { ...runOptions, mounts: options.mounts });
+  }
+  const { program, diagnostics } = await plan(script, options);
   printDiagnostics(diagnostics);
-  if (code === null) return;
-  const job = await importModule(code);
+  if (!program) return;
+  const job = await importProgram(program);
   await runInterruptibly((signal) =>
     runOnTerminal(job.run, { ...runOptions, mounts: options.mounts, signal }),
   );
@@ -78,5 +82,6 @@ export function addRunCommand(program: Command): void {
     .option("-P, --property-file <FILE>", "a file of properties", repeatable)
     .option("-e, --execute <STATEMENTS>", "run these instead of a script")
     .option("--dry-run", "only write SCRIPT.substituted, with parameters and macros expanded")
+    .addOption(new Option("--or-shell", "without a script, open the shell").hideHelp())
     .action(run);
 }

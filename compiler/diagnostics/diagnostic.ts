@@ -85,6 +85,13 @@ export class Diagnostics {
     this.add(diagnose("error", code, span, facts));
   }
 
+  /** Gives what has been collected, and starts again. */
+  take(): Diagnostic[] {
+    this.hasErrors = false;
+    this.seen.clear();
+    return this.all.splice(0);
+  }
+
   /** Takes a caught `Mistake`. Anything else is thrown on. */
   record(error: unknown): void {
     if (!(error instanceof Mistake)) throw error;

@@ -3,7 +3,7 @@ import type { Diagnostic, Place } from "./diagnostic.js";
 const WIDEST_EXCERPT = 160;
 
 /** Keeps control characters in a script from acting on the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\t/g, " ").replace(/[\p{Cc}\u2028\u2029]/gu, "\ufffd");
 }
 

@@ -1,5 +1,6 @@
 // Runs a module without writing it to a file.
 import type { GivenParams, None, RunFunction } from "../../runtime/index.js";
+import { emitModule, type Program } from "./module.js";
 
 /** A module for `importModule` is compiled with these. It can import only by absolute URL. */
 export function inMemory(runtime: string) {
@@ -20,4 +21,10 @@ export async function importModule(code: string): Promise<Module> {
   return (await import(
     `data:text/javascript;base64,${Buffer.from(code).toString("base64")}`
   )) as Module;
+}
+
+/** For the commands, whose bundled files have the runtime beside them. */
+export function importProgram(program: Program): Promise<Module> {
+  const runtime = new URL("runtime.js", import.meta.url).href;
+  return importModule(emitModule(program, inMemory(runtime)).code);
 }

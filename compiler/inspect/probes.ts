@@ -70,9 +70,15 @@ export function samplerOf(entry: Entry, rows: number): Probe {
   };
 }
 
+/** Whether a step belongs to an ILLUSTRATE. */
+export function isProbing(step: Step): boolean {
+  if (step.kind === "batch") return step.outputs.some(({ kind }) => kind === "probe");
+  return step.kind === "command" && step.callee === "printSamples";
+}
+
 /** Makes a batch count the rows of every statement that it runs. */
 export function withCounters(step: Step, outline: readonly Entry[]): Step {
-  if (step.kind !== "batch" || step.outputs.some(({ kind }) => kind === "probe")) return step;
+  if (step.kind !== "batch" || isProbing(step)) return step;
   // As the first use of a node, a counter leaves the rest of its loop as flat as it was.
   const counters: Output[] = entriesBehind(step.outputs, outline).map(counterOf);
   return { ...step, outputs: [...counters, ...step.outputs] };

@@ -61,6 +61,7 @@ export class Preprocessor {
   private readonly active: string[] = [];
   private statementsSeen = 0;
   private characters = 0;
+  private environment?: Environment;
 
   constructor(
     private readonly options: PreprocessOptions,
@@ -68,12 +69,19 @@ export class Preprocessor {
     private readonly diagnostics: Diagnostics,
   ) {}
 
-  /** With `leaveOpen`, parameters without a value stay open and commands aren't run. */
+  /**
+   * With `leaveOpen`, parameters without a value stay open and commands aren't run. A further call
+   * goes on with the parameters and macros of those before it.
+   */
   run(script: SourceFile, leaveOpen: boolean): RawStatement[] {
-    const parameters = new Parameters(leaveOpen ? this.open : null);
-    const { params = {}, paramFiles = [] } = this.options;
-    this.giveParameters(parameters, Object.entries(params), paramFiles, null);
-    this.expandFile(script, newEnvironment(parameters));
+    this.statements.length = this.active.length = this.statementsSeen = this.characters = 0;
+    if (!this.environment) {
+      const parameters = new Parameters(leaveOpen ? this.open : null);
+      const { params = {}, paramFiles = [] } = this.options;
+      this.giveParameters(parameters, Object.entries(params), paramFiles, null);
+      this.environment = newEnvironment(parameters);
+    }
+    this.expandFile(script, this.environment);
     return this.statements;
   }
 

@@ -1,7 +1,7 @@
 // What makes a job a command: its options, its signals and its exit code. `pigc run` and bundles share it.
 import { fail, messageOf, PigError, problemOf, quote, renderProblem } from "../errors.js";
 import type { Job } from "./job.js";
-import type { Report, RunOptions } from "./options.js";
+import type { RunOptions } from "./options.js";
 import { Params } from "./params.js";
 import { runOnTerminal } from "./terminal.js";
 import { workerRole } from "./worker.js";
@@ -60,9 +60,9 @@ export function reportFailure(error: unknown): number {
 }
 
 /** Runs a job so that Ctrl-C stops it cleanly, and then ends the process as the signal would have. */
-export async function runInterruptibly(
-  run: (signal: AbortSignal) => Promise<Report>,
-): Promise<Report> {
+export async function runInterruptibly<Result>(
+  run: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
   const controller = new AbortController();
   const stop = (signal: string) => controller.abort(signal);

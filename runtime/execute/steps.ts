@@ -20,3 +20,8 @@ export function set(statement: string, key: string, value: string): Step {
       }),
   };
 }
+
+/** Goes to where an earlier run's `cd` has led. */
+export function enterFolder(_statement: string, path: string): Step {
+  return { perform: (run) => run.locations.changeFolder(path) };
+}

@@ -23,7 +23,7 @@ class FieldSource implements Source {
   /** The rows that follow this one in `offsets`. */
   private following = 0;
   /** One view for each column, moved from row to row. */
-  private views: Text[] = [];
+  private readonly views: Text[] = [];
 
   constructor(
     private readonly lines: Lines,
@@ -73,7 +73,10 @@ class FieldSource implements Source {
     if (this.bytes !== buffer.bytes) {
       this.bytes = buffer.bytes;
       this.view = buffer.view;
-      this.views = [];
+      for (const view of this.views) {
+        view.bytes = buffer.bytes;
+        view.view = buffer.view;
+      }
     }
     this.validUtf8 = this.lines.validUtf8 && this.bytes === this.lines.scanner.bytes;
     this.offsets = offsets;

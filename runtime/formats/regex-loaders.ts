@@ -50,7 +50,7 @@ function logLoader(format: string, ...parts: string[]): Loader {
 }
 
 export function commonLogLoader(): Loader {
-  return logLoader("common", `.${WORD}`, WORD, "(\\S+.\\S+).", WORD, WORD);
+  return logLoader("common", `.${WORD}`, WORD, "(\\S{3,}|\\S+\\s\\S+).", WORD, WORD);
 }
 
 export function combinedLogLoader(): Loader {

@@ -1,6 +1,6 @@
 // Builds dist/. `--fast` leaves out the type declarations, which take most of the time.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -26,6 +26,7 @@ await build({
   outbase: ".",
   outdir: "dist",
 });
+copyFileSync("runtime/spark/driver.py", "dist/runtime/spark/driver.py");
 
 await build({
   ...common,
@@ -34,7 +35,9 @@ await build({
     compiler: "compiler/index.ts",
     plugin: "compiler/plugin/index.ts",
     runtime: "runtime/index.ts",
+    spark: "runtime/spark/index.ts",
   },
+  loader: { ".py": "text" },
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter(
     (name) => !BUNDLED.includes(name),
   ),

@@ -88,6 +88,7 @@ export class Analysis {
       ...this.originAt(span),
       serial: this.origin.serial + 1,
       alias,
+      parallel: undefined,
       text: span.file.text.slice(span.start, span.end),
     };
   }

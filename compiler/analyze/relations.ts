@@ -67,8 +67,13 @@ export async function analyzeRelation(tree: Tree.Relation, analysis: Analysis): 
   return relation;
 }
 
-function applyOperator(tree: Operator, inputs: readonly Relation[], analysis: Analysis): Relation | Promise<Relation> {
+function applyOperator(
+  tree: Operator,
+  inputs: readonly Relation[],
+  analysis: Analysis,
+): Relation | Promise<Relation> {
   const [input] = inputs;
+  analysis.origin = { ...analysis.origin, parallel: tree.parallel };
   switch (tree.kind) {
     case "foreach":
       return foreach(tree, input, analysis);

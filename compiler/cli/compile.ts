@@ -52,6 +52,8 @@ class Compilation {
     if (this.isOfFolder && /\.m?[jt]s$/.test(output ?? ""))
       fail("bad-option", `${source} is a folder, so -o must name a folder too`);
     this.namesFile &&= !this.isOfFolder;
+    if (flags.engine === "spark" && !flags.bundle)
+      fail("bad-option", "only a bundle can run on Spark", "add --bundle");
     if (!(flags.bundle ? /\.m?js$/ : /\.m?[jt]s$/).test(this.outputFor(source))) {
       const endings = flags.bundle ? ".mjs or .js" : ".ts, .mts, .mjs or .js";
       fail("bad-option", `the output's name must end in ${endings}`);
@@ -161,5 +163,11 @@ export function addCompileCommand(program: Command): void {
     .option("--stats", "make the module count the rows of each statement")
     .option("--check", "write nothing, and fail if an output is missing or out of date")
     .addOption(new Option("--watch", "compile again whenever a file changes").conflicts("check"))
+    .addOption(
+      new Option("--engine <NAME>", "spark makes a bundle that can also run on Spark").choices([
+        "local",
+        "spark",
+      ]),
+    )
     .action(compile);
 }

@@ -52,7 +52,8 @@ export function fromPigArguments(given: readonly string[], commands: readonly st
   for (let argument; (argument = rest.shift()) !== undefined;) {
     argument = RENAMED.get(argument) ?? argument;
     if (/^--?useHCatalog$/.test(argument)) fail("bad-option", "pigc doesn't support HCatalog");
-    if (argument === "-c" || argument === "-check") command = "check";
+    if (argument === "--") rewritten.push(argument, ...rest.splice(0));
+    else if (argument === "-c" || argument === "-check") command = "check";
     else if (argument === "-e" || argument === "--execute")
       rewritten.push("--execute", takeStatements(rest));
     else if (IGNORED_WITH_VALUE.includes(argument)) rest.shift();

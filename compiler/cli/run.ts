@@ -1,6 +1,11 @@
 import { type Command, Option } from "commander";
 import { fail } from "../../runtime/errors.js";
-import { type RunFlags, runInterruptibly, runOptionsFrom } from "../../runtime/execute/main.js";
+import {
+  type RunFlags,
+  runInterruptibly,
+  runOptionsFrom,
+  submitArguments,
+} from "../../runtime/execute/main.js";
 import { runOnTerminal } from "../../runtime/execute/terminal.js";
 import { link } from "../../runtime/files/drivers.js";
 import { remoteFiles } from "../../runtime/files/optional.js";
@@ -41,9 +46,13 @@ async function dryRun(script: string, options: PlanOptions): Promise<void> {
   process.stderr.write(`wrote ${script}.substituted\n`);
 }
 
-async function run(path: string | undefined, flags: Flags): Promise<void> {
+async function run(operands: string[], flags: Flags): Promise<void> {
+  // With -e there is no script before the options of spark-submit.
+  const path =
+    flags.engine === "spark" && operands.at(0)?.startsWith("-") ? undefined : operands.shift();
+  const submit = submitArguments(flags, operands);
   const isShell =
-    flags.orShell && path === undefined && flags.execute === undefined && !flags.dryRun;
+    flags.orShell && path === undefined && flags.execute === undefined && !flags.dryRun && !submit;
   if (!isShell && (path === undefined) === (flags.execute === undefined))
     fail("bad-option", "give either a script or -e with statements", "see `pigc run --help`");
   const script = path ?? "command-line.pig";
@@ -66,6 +75,10 @@ async function run(path: string | undefined, flags: Flags): Promise<void> {
   printDiagnostics(diagnostics);
   if (!program) return;
   const job = await importProgram(program);
+  if (submit) {
+    const { sparkOptions } = await import("./run-on-spark.js");
+    Object.assign(runOptions, await sparkOptions(program, runOptions, submit));
+  }
   await runInterruptibly((signal) =>
     runOnTerminal(job.run, { ...runOptions, mounts: options.mounts, signal }),
   );
@@ -73,15 +86,21 @@ async function run(path: string | undefined, flags: Flags): Promise<void> {
 
 export function addRunCommand(program: Command): void {
   withScriptOptions(
-    program.command("run").description("compile a script and run it").argument("[script]"),
+    program
+      .command("run")
+      .description("compile a script and run it")
+      .argument("[script]")
+      .argument("[spark-submit-options...]", "after --"),
   )
     .option("--threads <N>", "the most threads to use (default: one for each core)")
     .option("--memory <SIZE>", "the most memory to use, such as 512m or 4g")
     .option("--stats", "print the rows of each statement, and the time of each stage")
+    .option("--engine <NAME>", "where tasks run: local (the default) or spark")
+    .option("--master <URL>", "the Spark cluster")
     .option("-D, --property <KEY=VALUE>", "a property, as if the script had SET it", repeatable)
     .option("-P, --property-file <FILE>", "a file of properties", repeatable)
     .option("-e, --execute <STATEMENTS>", "run these instead of a script")
     .option("--dry-run", "only write SCRIPT.substituted, with parameters and macros expanded")
     .addOption(new Option("--or-shell", "without a script, open the shell").hideHelp())
-    .action(run);
+    .action((_script, _others, flags: Flags, { args }: Command) => run([...args], flags));
 }

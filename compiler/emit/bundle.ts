@@ -27,7 +27,11 @@ async function bundled(program: Program, emit: FinishOptions, options: BuildOpti
   try {
     return await build({
       stdin: { contents, resolveDir: program.folder, sourcefile: `${program.name}.js` },
-      alias: { "pigc/runtime": runtimeFile("index.js") },
+      alias: {
+        "pigc/runtime": runtimeFile("index.js"),
+        "pigc/spark": runtimeFile("spark/index.js"),
+      },
+      loader: { ".py": "text" },
       absWorkingDir: program.folder,
       bundle: true,
       platform: "node",
@@ -54,12 +58,12 @@ function installedName(file: string): string | undefined {
 }
 
 /** One file that is a command. Its map's paths start at the output's folder. */
-export async function bundleCommand(program: Program, output: string) {
+export async function bundleCommand(program: Program, output: string, emit: FinishOptions = {}) {
   const outfile = paths.resolve(output);
   const banner = { js: `${HEADER}. Do not edit.\n${requireFrom("import.meta.url")}` };
   const { outputFiles, metafile } = await bundled(
     program,
-    { isCommand: true },
+    { ...emit, isCommand: true },
     { banner, outfile, sourcemap: "external" },
   );
   const [mapFile, codeFile] = outputFiles;

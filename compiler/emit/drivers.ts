@@ -9,7 +9,7 @@ const PLAIN_FILE = /^[^,]*\.(txt|csv|tsv|psv|tab|dat|log|jsonl?|ndjson|xml|gz)$|
 
 export class Drivers {
   private needsCodecs: boolean;
-  private needsRemoteFiles: boolean;
+  needsRemoteFiles: boolean;
 
   constructor(all = false) {
     this.needsCodecs = this.needsRemoteFiles = all;

@@ -12,6 +12,7 @@ export interface OutputFile {
 
 export interface FileOptions {
   readonly bundle?: boolean;
+  readonly engine?: string;
   readonly sourceMap?: boolean;
 }
 
@@ -29,11 +30,13 @@ export async function declarationFile(program: Program, path: string): Promise<O
 export async function moduleFiles(
   program: Program,
   path: string,
-  { bundle, sourceMap }: FileOptions,
+  { bundle, engine, sourceMap }: FileOptions,
 ): Promise<OutputFile[]> {
   const language = path.endsWith("ts") ? "typescript" : "javascript";
   const { code, map } = bundle
-    ? await (await import("./bundle.js")).bundleCommand(program, path)
+    ? await (
+        await import("./bundle.js")
+      ).bundleCommand(program, path, { spark: engine === "spark" })
     : await finishedModule(program, { language, output: path });
   const link = `//# sourceMappingURL=${encodeURIComponent(paths.basename(path))}.map\n`;
   const files = [{ path, text: sourceMap ? code + link : code }];

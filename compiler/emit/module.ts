@@ -25,6 +25,8 @@ export interface EmitOptions extends ImportOptions {
   readonly linkAll?: boolean;
   /** Makes the module a command, which exports nothing. */
   readonly isCommand?: boolean;
+  /** Gives the command the Spark engine. */
+  readonly spark?: boolean;
 }
 
 export interface Program {
@@ -85,6 +87,15 @@ export declare const rows: pig.RowsFunction${rows};`;
   return `${[opening(name, {}), ...types, functions].join("\n\n")}\n`;
 }
 
+function commandCode({ spark }: EmitOptions, { needsRemoteFiles }: Drivers): string {
+  if (!spark) return "pig.main(job);";
+  const calls = [
+    needsRemoteFiles ? "pig$spark.carryS3Library();" : "",
+    "pig$spark.main(job, import.meta.url);",
+  ];
+  return `import * as pig$spark from "pigc/spark";\n${calls.join("\n")}`;
+}
+
 /** The module's code, not yet laid out, and the statements that it quotes. */
 export function emitModule(
   { name, folder, steps, parameters }: Program,
@@ -116,7 +127,7 @@ return [\n${stepCodes.join("")}];
       `const parameters${module.typeOnly(": pig.ParameterDeclaration[]")} = [\n${parameters.map(parameterCode).join(",\n")}];`,
     `const job = pig.job(${location}, script${isOpen ? ", parameters" : ""});`,
     options.isCommand
-      ? "pig.main(job);"
+      ? commandCode(options, operators.drivers)
       : `export const run = /* @__PURE__ */ pig.runOf${module.typeOnly(signature.run)}(job);
 export const rows = /* @__PURE__ */ pig.rowsOf${module.typeOnly(signature.rows)}(job);`,
   ];

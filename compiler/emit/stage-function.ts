@@ -1,7 +1,7 @@
 import type { Origin, PlanNode } from "../plan/nodes.js";
 import type { StageGraph, StageSource } from "../stages/stage-graph.js";
 import { Block, type FunctionScope } from "./block.js";
-import { type ModuleScope, placeCode } from "./module-scope.js";
+import { type ModuleScope, placeCode, templateCode } from "./module-scope.js";
 import { type Operator, type OperatorScope, wishFor } from "./operator-scope.js";
 import { capitalized, Names } from "./spelling.js";
 
@@ -98,6 +98,10 @@ export class StageFunction implements FunctionScope {
       "}\n}",
     ];
     module.functions.push(lines.join("\n"));
-    return `pig.stage(${[name, this.operators.nameOf(from), ...ports.map((port) => port.argument)].join(", ")})`;
+    const stage = `pig.stage(${[name, this.operators.nameOf(from), ...ports.map((port) => port.argument)].join(", ")})`;
+    const { parallel } = from.origin;
+    return parallel && from.kind !== "load"
+      ? `${stage}.inParallel(${templateCode(parallel)})`
+      : stage;
   }
 }

@@ -24,6 +24,8 @@ export interface Origin {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  /** The number that its operator has after PARALLEL. */
+  readonly parallel?: Template;
 }
 
 export type PlanNode = Load | RowOperator | Shuffle | Union | Output;

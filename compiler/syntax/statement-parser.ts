@@ -98,20 +98,23 @@ export class StatementParser extends ExpressionParser {
         ...this.simpleOperators(),
       ],
     });
-    // How Hadoop would spread the work doesn't change the rows.
+    // Which partition Hadoop would give a row to doesn't change the rows.
     this.OPTION(() => {
       this.CONSUME(K.partition);
       this.CONSUME(K.by);
       this.SUBRULE(this.functionSpec);
     });
-    this.OPTION1(() => {
+    const parallel = this.OPTION1(() => {
       this.CONSUME(K.parallel);
-      this.OR1({
+      return this.OR1<Relation["parallel"]>({
         ERR_MSG: "a number",
-        DEF: [{ ALT: () => this.CONSUME(T.Numeral) }, { ALT: () => this.CONSUME(T.Parameter) }],
+        DEF: [
+          { ALT: () => [this.CONSUME(T.Numeral).image] },
+          { ALT: () => [{ parameter: this.CONSUME(T.Parameter).image.slice(1, -1) }] },
+        ],
       });
     });
-    return this.spanned<Relation>(first, operator);
+    return this.spanned<Relation>(first, { ...operator, parallel });
   });
 
   private simpleOperators(): IOrAlt<Bare<Relation>>[] {

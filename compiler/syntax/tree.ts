@@ -174,7 +174,9 @@ export interface Stream extends Node<"stream"> {
   readonly as?: Declaration;
 }
 
-export type Relation =
+export type Relation = Operator & { readonly parallel?: Template };
+
+type Operator =
   | Name
   | Node<"previous">
   | Load

@@ -20,6 +20,7 @@ export function batch(...stages: Stage[]): Step {
       } finally {
         for (const port of ports) await port.cleanUp?.(run);
         run.pages.clear();
+        run.engine.endBatch?.();
       }
     },
   };

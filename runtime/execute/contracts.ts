@@ -82,6 +82,8 @@ export interface Task extends Surroundings {
   readonly settings: ReadonlyMap<string, string>;
   /** The run, if this task is in the driver's own thread. */
   readonly run?: Run;
+  /** Where a task that may run more than once writes the files that are meant for a folder. */
+  readonly ownFolder?: (folder: string) => Promise<string>;
 }
 
 export interface TaskOrder {
@@ -117,13 +119,15 @@ export interface Engine {
   /** Says how much input a batch has, so that threads can start while it is being planned. */
   expect(bytes: number): void;
   /** How to divide work of this size into tasks. It must not depend on timing. */
-  shares(bytes: number, fewTasks: boolean): number[];
+  shares(bytes: number, fewTasks: boolean, stage: Stage): number[];
   /** Passes on the outcomes in the tasks' order. Rejects only once no task is running. */
   execute(
     orders: readonly TaskOrder[],
     conditions: TaskConditions,
     accept: (outcome: Finished) => Promise<void>,
   ): Promise<void>;
+  /** Says that a batch is over, and that nothing will read its blocks again. */
+  endBatch?(): void;
   close(): Awaitable<void>;
 }
 

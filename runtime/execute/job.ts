@@ -40,7 +40,9 @@ export function job(
     parameters,
     script,
     perform(steps, recipe, options) {
-      const engineFor = (run: Run) => new ThreadEngine(run, () => findEntry(location, recipe));
+      const engineFor = (run: Run) =>
+        options.engine?.(run, recipe.params) ??
+        new ThreadEngine(run, () => findEntry(location, recipe));
       return new Run(steps, options, engineFor).perform();
     },
   };

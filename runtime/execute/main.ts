@@ -18,6 +18,20 @@ export interface RunFlags {
   readonly strict?: boolean;
   readonly stats?: boolean;
   readonly property?: readonly string[];
+  readonly engine?: string;
+  readonly master?: string;
+}
+
+/** Gives the options that make a job run on the cluster to which `spark-submit`'s arguments lead. */
+export type OnSpark = (options: RunOptions, submit: string[]) => RunOptions;
+
+/** The arguments for `spark-submit`, or null if the job is to run on this machine. */
+export function submitArguments({ engine = "local", master }: RunFlags, others: string[]) {
+  const all = master === undefined ? others : ["--master", master, ...others];
+  if (engine === "spark") return all;
+  if (engine !== "local") fail("bad-option", `--engine is local or spark, not ${quote(engine)}`);
+  if (all.length === 0) return null;
+  return fail("bad-option", `${quote(all[0])} is one argument too many without --engine spark`);
 }
 
 /** Reads arguments such as `KEY=VALUE`. The first `=` ends the key. */
@@ -83,6 +97,8 @@ const OPTIONS = {
   strict: { type: "boolean" },
   stats: { type: "boolean" },
   property: { type: "string", short: "D", multiple: true },
+  engine: { type: "string" },
+  master: { type: "string" },
   help: { type: "boolean", short: "h" },
 } as const;
 
@@ -103,28 +119,39 @@ Options:
   --strict                make every warning about the data an error
   --stats                 print the rows of each statement, and the time of each stage
   -D KEY=VALUE            a property, as if the script had SET it
+  --engine spark          run on Spark. What follows -- goes to spark-submit
+  --master URL            the Spark cluster
 ${lines.length > 0 ? `\nParameters:\n${lines.join("")}` : ""}`;
 }
 
 function parseCommandLine() {
   try {
-    return process.getBuiltinModule("node:util").parseArgs({ options: OPTIONS }).values;
+    return process
+      .getBuiltinModule("node:util")
+      .parseArgs({ options: OPTIONS, allowPositionals: true });
   } catch (error) {
     throw new PigError({ code: "bad-option", message: messageOf(error), hint: "see --help" });
   }
 }
 
-async function runCommandLine(job: Job): Promise<void> {
-  const flags = parseCommandLine();
+function withoutSpark(): never {
+  const hint = "compile it with --bundle --engine spark";
+  return fail("bad-option", "this bundle doesn't have the Spark engine", hint);
+}
+
+async function runCommandLine(job: Job, onSpark: OnSpark): Promise<void> {
+  const { values: flags, positionals } = parseCommandLine();
   if (flags.help) return void process.stdout.write(help(job));
   const options = runOptionsFrom(flags);
+  const submit = submitArguments(flags, positionals);
+  if (submit) Object.assign(options, onSpark(options, submit));
   const params = Params.resolve(job.parameters, assignments("-p", flags.param));
   const run = (all: RunOptions) => job.perform(job.script(params), { params: params.values }, all);
   await runInterruptibly((signal) => runOnTerminal(run, { ...options, signal }));
 }
 
 /** The start of a bundle. */
-export function main(job: Job): void {
+export function main(job: Job, onSpark: OnSpark = withoutSpark): void {
   if (!workerRole())
-    runCommandLine(job).catch((error) => (process.exitCode = reportFailure(error)));
+    runCommandLine(job, onSpark).catch((error) => (process.exitCode = reportFailure(error)));
 }

@@ -1,6 +1,8 @@
 import { fail, quote } from "../errors.js";
 import type { Warning } from "../warnings.js";
 import type { Progress, Stats } from "./monitor.js";
+import type { Engine } from "./contracts.js";
+import type { Run } from "./run.js";
 
 /** Somewhere to print to, such as `process.stdout`. */
 export interface Printer {
@@ -33,6 +35,8 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   /** Gets each warning when the run ends, also if it fails. By default they go to standard error. */
   readonly onWarning?: (warning: Warning) => void;
+  /** What runs the tasks, if not this machine's threads. `--engine` sets it. */
+  readonly engine?: (run: Run, params: Map<string, string>) => Engine;
 }
 
 export interface OutputReport {

@@ -132,7 +132,7 @@ export class Run {
   }
 
   async execute(stage: Stage): Promise<void> {
-    const shares = this.engine.shares(stage.input.size(), stage.prefersFewTasks(this));
+    const shares = this.engine.shares(stage.input.size(), stage.prefersFewTasks(this), stage);
     const index = this.stages.indexOf(stage);
     const orders = stage.input
       .split(shares, this)

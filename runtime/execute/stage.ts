@@ -4,12 +4,20 @@ import type { Run } from "./run.js";
 
 /** Everything between two shuffles: emitted code, with what it reads and what it writes to. */
 export class Stage {
+  /** What the script says after PARALLEL, for the shuffle that this stage reads. */
+  parallel?: string;
+
   constructor(
     readonly code: (source: never, ...handles: never[]) => void,
     readonly input: Input,
     readonly ports: readonly Port[],
   ) {
     input.reader = this;
+  }
+
+  inParallel(partitions: string): this {
+    this.parallel = partitions;
+    return this;
   }
 
   prefersFewTasks(run: Run): boolean {

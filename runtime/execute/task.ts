@@ -1,20 +1,16 @@
 import { locate, problemOf } from "../errors.js";
-import type { PageStore } from "../operators/page-store.js";
 import { loading, running } from "../running.js";
 import { setDefaultZone } from "../values/zone.js";
 import { Warnings } from "../warnings.js";
 import type { Task, TaskConditions, TaskOrder, TaskOutcome } from "./contracts.js";
-import type { Run } from "./run.js";
 import type { ConnectedStage, Stage } from "./stage.js";
 
 /** How long a task may keep the event loop from signals, timers and messages. */
 const LONGEST_TURN_MS = 20;
 
 /** The thread or process in which tasks run. */
-export interface TaskHost {
+export interface TaskHost extends Pick<Task, "pages" | "run" | "ownFolder"> {
   readonly stages: readonly Stage[];
-  readonly pages: PageStore;
-  readonly run?: Run;
   /** Asked between blocks. */
   shouldStop(): boolean;
 }
@@ -60,6 +56,7 @@ export async function runTask(
     warnings: new Warnings(conditions.strict),
     pages: host.pages,
     run: host.run,
+    ownFolder: host.ownFolder,
   };
   let connected: ConnectedStage | undefined;
   try {

@@ -1,6 +1,6 @@
 // Pipes are read and written through the event loop, so that a run that waits for one can still be stopped.
 import { fail, systemCode } from "../errors.js";
-import type { Awaitable } from "../execute/contracts.js";
+import type { Awaitable, Task } from "../execute/contracts.js";
 import type { Run } from "../execute/run.js";
 import { inputOf } from "./bytes.js";
 import type { ByteInput, FileEntry } from "./file-system.js";
@@ -21,16 +21,17 @@ export function claimStream({ path }: FileEntry, run: object): void {
   claimedByRun.set(run, claimed.add(path));
 }
 
-export async function openStream(file: FileEntry, signal?: AbortSignal): Promise<ByteInput> {
+export async function openStream(file: FileEntry, { run }: Task): Promise<ByteInput> {
   const isStandardInput = file.path === "/dev/stdin";
   if (!isStandardInput && !fs.statSync(file.path).isFIFO()) return localFiles.open(file, 0);
+  if (!run) fail("unshared-input", `${file.path} is a pipe, which other machines can't read`);
   const stream = isStandardInput
     ? process.stdin
     : new (process.getBuiltinModule("node:net").Socket)({
         fd: fs.openSync(file.path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK),
         writable: false,
       });
-  if (signal) process.getBuiltinModule("node:stream").addAbortSignal(signal, stream);
+  if (run.signal) process.getBuiltinModule("node:stream").addAbortSignal(run.signal, stream);
   return inputOf(stream);
 }
 

@@ -30,7 +30,9 @@ export function dump(alias: string, schema?: Schema): Port<Sink> {
     setUp: () => started++,
     connect(turn, { pages, run }) {
       const blocks: Stored[] = [];
-      const handle = new DelimitedSink(0x2c, null, (bytes) => blocks.push(pages.put(bytes)));
+      const handle = new DelimitedSink(0x2c, null, (bytes) =>
+        blocks.push({ ...pages.put(bytes), forDriver: true }),
+      );
       return {
         handle,
         async drain() {

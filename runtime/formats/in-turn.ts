@@ -32,7 +32,7 @@ export function inTurn(
       const { pages, run } = task;
       const blocks: Stored[] = [];
       const output: ByteOutput = {
-        write: (bytes) => void blocks.push(pages.put(bytes)),
+        write: (bytes) => void blocks.push({ ...pages.put(bytes), forDriver: true }),
         drain: () => (run && turn === accepted ? sendBlocks(blocks, run) : undefined),
         close: () => undefined,
         abandon: () => undefined,

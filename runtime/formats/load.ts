@@ -60,7 +60,7 @@ function cut(files: readonly FileEntry[], shares: readonly number[], loader: Loa
 
 async function open({ file, start, end }: FilePart, loader: Loader, task: Task) {
   const stored = await (file.kind === "stream"
-    ? openStream(file, task.run?.signal)
+    ? openStream(file, task)
     : fileSystemOf(file.path, task.settings).open(file, start, end));
   const codec = codecOf(file, loader);
   task.pages.countRead(COST_OF_A_FILE);

@@ -99,7 +99,7 @@ export function store(options: StoreOptions): Port<Sink> {
     setUp: () => ({ part: parts++, folder }),
     async connect({ part, folder }, task) {
       if (folder === null) return turns.connect(part, task);
-      const connection = await openFiles(folder, part, task);
+      const connection = await openFiles((await task.ownFolder?.(folder)) ?? folder, part, task);
       return {
         handle: connection.handle,
         drain: () => onBehalfOf(statement, () => connection.drain?.()),

@@ -17,6 +17,8 @@ const STACK = 6;
 export interface Stored {
   readonly pages: readonly number[];
   readonly bytes: number;
+  /** Set if the driver reads it, and not a later task. A cluster must know where to take it. */
+  readonly forDriver?: boolean;
 }
 
 export interface SharedPages {

@@ -24,4 +24,5 @@ debian() {
 conda servers seaweedfs=4.18 openjdk=11
 # PySpark 2.4 ships Hadoop 2.7's jars, except those of the Jersey 1 that serves WebHDFS.
 conda hadoop --no-deps pyspark=2.4
+conda spark --no-deps pyspark=4.1.2
 debian libjersey1-core-java libjersey1-server-java libjersey1-servlet-java libjsr311-api-java

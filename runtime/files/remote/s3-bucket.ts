@@ -37,10 +37,16 @@ function configOf(settings: Settings): Sdk.S3ClientConfig {
   };
 }
 
+export const s3Library = {
+  load: () => import(/* webpackIgnore: true */ /* @vite-ignore */ SDK_PACKAGE),
+};
+
 async function clientFor(config: Sdk.S3ClientConfig): Promise<Sdk.S3> {
-  const sdk = (await import(/* webpackIgnore: true */ /* @vite-ignore */ SDK_PACKAGE).catch(() =>
-    fail("missing-package", `S3 paths need ${SDK_PACKAGE}`, `run: npm install ${SDK_PACKAGE}`),
-  )) as typeof Sdk;
+  const sdk = (await s3Library
+    .load()
+    .catch(() =>
+      fail("missing-package", `S3 paths need ${SDK_PACKAGE}`, `run: npm install ${SDK_PACKAGE}`),
+    )) as typeof Sdk;
   const key = JSON.stringify(config);
   const client = clients.get(key) ?? new sdk.S3(structuredClone(config));
   clients.set(key, client);

@@ -1,5 +1,6 @@
 // The calls that write and read values, by type.
 import type { Expression, Variable } from "../plan/expressions.js";
+import type { Order } from "../plan/nodes.js";
 import { isScalar, type PigType } from "../plan/types.js";
 import type { Block } from "./block.js";
 import { inline } from "./expressions.js";
@@ -56,6 +57,20 @@ export function readCode(row: string, type: PigType, module: ModuleScope): strin
   return method
     ? `${row}.${method}()`
     : typed(`${module.descriptor(type)}.read(${row})`, type, module);
+}
+
+/** The first keys of an ORDER, as far as they are variables that can be read back from its key. */
+export function readableKeys({ keys }: Order, carried: readonly Variable[]) {
+  const readable: { variable: Variable; call: string }[] = [];
+  for (const { value, descending } of keys) {
+    const method = value.type.kind === "boolean" ? undefined : ROW_METHODS[value.type.kind];
+    if (!method || value.kind !== "reference") break;
+    readable.push({ variable: value.variable, call: `${method}(${descending ? "true" : ""})` });
+  }
+  return readable.slice(
+    0,
+    readable.findLastIndex(({ variable }) => carried.includes(variable)) + 1,
+  );
 }
 
 /** Reads values in order, as far as the last one that is used. */

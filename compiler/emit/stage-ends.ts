@@ -1,9 +1,17 @@
 // How a stage reads its source, and writes to the operators that end it.
 import { reference } from "../plan/build.js";
-import type { Aggregation, Output, Shuffle } from "../plan/nodes.js";
-import type { StageSource } from "../stages/stage-graph.js";
+import type { Variable } from "../plan/expressions.js";
+import type { Aggregation, Order, Output, Shuffle } from "../plan/nodes.js";
+import type { StageGraph, StageSource } from "../stages/stage-graph.js";
 import type { Block } from "./block.js";
-import { columnCode, readValues, writeField, writeSortKey, writeValues } from "./encoding.js";
+import {
+  columnCode,
+  readableKeys,
+  readValues,
+  writeField,
+  writeSortKey,
+  writeValues,
+} from "./encoding.js";
 import { inline } from "./expressions.js";
 import { storedItems } from "./operator-scope.js";
 import type { StageFunction } from "./stage-function.js";
@@ -11,6 +19,13 @@ import type { StageFunction } from "./stage-function.js";
 function withValues(type: string, node: Aggregation, { operators }: StageFunction): string {
   const { factory } = operators.accumulatorsOf(node);
   return factory ? `${type}<typeof ${factory}>` : type;
+}
+
+/** What an ORDER stores in its rows: all that is used after it, but for what its keys hold. */
+function storedWith(node: Order, graph: StageGraph): Variable[] {
+  const carried = graph.carriedBy(node);
+  const inKeys = new Set(readableKeys(node, carried).map(({ variable }) => variable));
+  return carried.filter((variable) => !inKeys.has(variable));
 }
 
 /** Defines the source's variables, and gives the type of the parameter that it is read from. */
@@ -59,7 +74,9 @@ export function readSource(node: StageSource, stage: StageFunction): string {
       }
       return "pig.Matches";
     case "order":
-      readValues(`${source}.row`, graph.carriedBy(node), block);
+      for (const { variable, call } of readableKeys(node, graph.carriedBy(node)))
+        block.read(variable, `${source}.key.${call}`, true);
+      readValues(`${source}.row`, storedWith(node, graph), block);
       if (node.rank) block.readLater(node.rank, () => `${source}.rank`);
       if (node.newKey) block.readLater(node.newKey, () => `${source}.newKey`);
       return "pig.Sorted";
@@ -126,7 +143,7 @@ export function writeTo(
       }
       const row = node.limit ? block.child() : block;
       if (!node.limit) block.add(`${port}.endKey();`);
-      writeValues(`${port}.row`, carried(), row);
+      writeValues(`${port}.row`, storedWith(node, stage.graph).map(reference), row);
       row.add(`${port}.endRow();`);
       return node.limit && block.addBlock(`if (${port}.endKey()) {`, row);
     }

@@ -1,6 +1,7 @@
-import { ByteWriter } from "../values/byte-writer.js";
+import { ByteWriter, copyShort, LONG_COPY } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
 import { printDouble, printLong } from "../values/print-numbers.js";
+import { chararray } from "../values/scalar-types.js";
 import type { Text } from "../values/text.js";
 import type { Type, Value } from "../values/value.js";
 import type { Writing } from "./format.js";
@@ -55,8 +56,15 @@ export class DelimitedSink implements BufferedSink {
   }
 
   text(value: Text | null): void {
-    if (value !== null) this.out.append(value);
-    this.endField();
+    if (value === null) return this.endField();
+    const { out } = this;
+    const { length, view } = out;
+    const count = value.end - value.start;
+    if (count >= LONG_COPY || length + count >= out.capacity) return this.value(value, chararray);
+    copyShort(value.view, value.start, view, length, count);
+    view.setUint8(length + count, this.delimiter);
+    out.length = length + count + 1;
+    this.fields++;
   }
 
   value(value: Value, type: Type): void {

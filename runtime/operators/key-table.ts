@@ -10,14 +10,17 @@ const LEAST_SLOTS = 256;
 /** A table with more slots than this doesn't stay in cache. */
 const CACHED_SLOTS = 1 << 13;
 
+/** Most keys are short, and are hashed without a branch that depends on their length. */
 export function hashWords(words: Int32Array, start: number, end: number, seed: number): number {
-  let hash = Math.imul(seed + 1, 0x27d4eb2f);
-  for (let at = start; at < end; at++) {
-    hash = Math.imul(hash ^ words[at], 0x9e3779b1);
-    hash ^= hash >>> 15;
+  const length = end - start;
+  let hash = Math.imul((words[start] & ((0 - length) >> 31)) ^ seed, 0x9e3779b1);
+  hash = Math.imul(hash ^ (hash >>> 15) ^ (words[start + 1] & ((1 - length) >> 31)), 0x85ebca6b);
+  hash = Math.imul(hash ^ (hash >>> 13) ^ (words[start + 2] & ((2 - length) >> 31)), 0xc2b2ae35);
+  for (let at = start + INLINE_WORDS; at < end; at++) {
+    hash = Math.imul(hash ^ (hash >>> 15) ^ words[at], 0x9e3779b1);
   }
-  hash = Math.imul(hash, 0x85ebca6b);
-  return hash ^ (hash >>> 16);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x27d4eb2f);
+  return hash ^ (hash >>> 15);
 }
 
 /** Keys to look up. Each is the words from its start to its end. */
@@ -99,7 +102,7 @@ export class KeyTable {
       slots[at + 2] = length;
       slots[at + 3] = ~number;
     } else {
-      slots[at] = words[start] & (-length >> 31);
+      slots[at] = words[start] & ((0 - length) >> 31);
       slots[at + 1] = words[start + 1] & ((1 - length) >> 31);
       slots[at + 2] = words[start + 2] & ((2 - length) >> 31);
       slots[at + 3] = number + 1;
@@ -162,7 +165,7 @@ export class KeyTable {
       let entry;
       if (length <= INLINE_WORDS) {
         // No key is the start of another, so zeros can stand for the missing words.
-        const first = words[start] & (-length >> 31);
+        const first = words[start] & ((0 - length) >> 31);
         const second = words[start + 1] & ((1 - length) >> 31);
         const third = words[start + 2] & ((2 - length) >> 31);
         for (; (entry = slots[at + 3]) !== 0; at = (at + 4) & (mask << 2)) {

@@ -123,6 +123,7 @@ export function subdivide(
   pages: PageStore,
 ): Partitions {
   const writer = new PartitionWriter(HASH_PARTITIONS, pages);
-  for (const block of blocks) writer.addByHash(buffer.consume([block], pages), level);
+  for (const block of blocks)
+    writer.addByHash(buffer.consume([block], pages), Math.imul(level, 0x2545f491));
   return writer.finish();
 }

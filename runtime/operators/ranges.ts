@@ -74,10 +74,24 @@ export function chooseSplitters(samples: readonly Samples[], bytes: number, memo
   return splitters;
 }
 
+/** Three words of a key as two numbers, which compare faster. Words past its end count as zeros. */
+function highPart(view: DataView, at: number, length: number): number {
+  const second = view.getUint16(at * 4 + 4) & ((1 - length) >> 31);
+  return ((view.getInt32(at * 4) & ((0 - length) >> 31)) >>> 0) * 2 ** 16 + second;
+}
+
+function lowPart(view: DataView, at: number, length: number): number {
+  const third = (view.getInt32(at * 4 + 8) & ((2 - length) >> 31)) >>> 0;
+  return (view.getUint16(at * 4 + 6) & ((1 - length) >> 31)) * 2 ** 32 + third;
+}
+
 /** Writes each record to the range of its key. */
 export class RangeWriter {
   private readonly view: DataView;
   private readonly starts: Int32Array;
+  /** How many words all splitters start with, and for each the parts of the three that follow. */
+  private shared = 0;
+  private readonly parts: Float64Array;
   private readonly partitions: PartitionWriter;
 
   constructor(splitters: readonly string[], task: Task) {
@@ -87,23 +101,59 @@ export class RangeWriter {
     this.starts = new Int32Array(splitters.length + 1);
     for (const [i, key] of splitters.entries())
       this.starts[i + 1] = this.starts[i] + key.length / 4;
+    const [first = "", last = first] = [splitters.at(0), splitters.at(-1)];
+    const isShared = (bytes: number) =>
+      bytes <= first.length && last.startsWith(first.slice(0, bytes));
+    while (isShared(4 * this.shared + 4)) this.shared++;
+    // A power of two lets every search take the same steps.
+    this.parts = new Float64Array(2 << (32 - Math.clz32(splitters.length))).fill(Infinity);
+    for (const [i, key] of splitters.entries()) {
+      const rest = [this.view, this.starts[i] + this.shared, key.length / 4 - this.shared] as const;
+      this.parts.set([highPart(...rest), lowPart(...rest)], 2 * i);
+    }
     this.partitions = new PartitionWriter(splitters.length + 1, task.pages);
   }
 
   add({ view, words, end }: Records): void {
-    const { starts } = this;
+    const { parts, shared } = this;
     for (let at = 0; at < end; at += words[at]) {
-      let low = 0;
-      for (let high = starts.length - 1; low < high;) {
-        const middle = (low + high) >> 1;
-        const length = starts[middle + 1] - starts[middle];
-        const key = at + HEADER_WORDS;
-        if (compareKeys(view, key, words[at + 1], this.view, starts[middle], length) < 0)
-          high = middle;
-        else low = middle + 1;
+      const key = at + HEADER_WORDS;
+      const length = words[at + 1];
+      let range = 0;
+      let isCertain =
+        length >= shared && compareKeys(view, key, shared, this.view, 0, shared) === 0;
+      if (isCertain) {
+        const high = highPart(view, key + shared, length - shared);
+        const low = lowPart(view, key + shared, length - shared);
+        // Which way a search goes can't be predicted, so it does without branches.
+        for (let step = parts.length >> 2; step > 0; step >>= 1) {
+          const i = 2 * (range + step) - 2;
+          range +=
+            step & (0 - (+(parts[i] < high) | (+(parts[i] === high) & +(parts[i + 1] < low))));
+        }
+        isCertain = (+(parts[2 * range] === high) & +(parts[2 * range + 1] === low)) === 0;
       }
-      this.partitions.add(low, words, at);
+      this.partitions.add(isCertain ? range : this.search(view, key, length, range), words, at);
     }
+  }
+
+  /** Compares whole keys, from a range that is known not to be too far. It looks nearby first. */
+  private search(view: DataView, key: number, length: number, low: number): number {
+    const { starts } = this;
+    for (let high = starts.length - 1, reach = 1; low < high; reach *= 2) {
+      const middle = Math.min(low + reach - 1, (low + high) >> 1);
+      const order = compareKeys(
+        view,
+        key,
+        length,
+        this.view,
+        starts[middle],
+        starts[middle + 1] - starts[middle],
+      );
+      if (order < 0) high = middle;
+      else low = middle + 1;
+    }
+    return low;
   }
 
   finish(): Partitions {

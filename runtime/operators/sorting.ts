@@ -1,58 +1,13 @@
 // ORDER, and RANK BY.
 import type { Connection, Input, Port, Task } from "../execute/contracts.js";
-import type { Long } from "../values/long.js";
 import { RowReader, type RowWriter } from "../values/row-encoding.js";
-import { writeSortKey, writeTextKey } from "../values/sort-key.js";
-import type { Text } from "../values/text.js";
-import type { Type, Value } from "../values/value.js";
 import { KeySorter } from "./key-sorter.js";
 import { PartitionWriter } from "./partition-writer.js";
 import { piecesOf, Sampler } from "./ranges.js";
-import { Records, RecordWriter, rowStart } from "./records.js";
+import { HEADER_WORDS, Records, RecordWriter, rowStart } from "./records.js";
+import { SortKey, SortKeyReader } from "./sort-keys.js";
 import { SortedShuffle, type SortedSplit, type Unsorted } from "./sorted-shuffle.js";
 import { TopRecords } from "./top-records.js";
-
-/** Writes values so that their bytes sort as ORDER does: null first, and text by its UTF-8. */
-export class SortKey {
-  private start = 0;
-
-  constructor(private readonly out: RowWriter) {}
-
-  private begins<T>(value: T | null): value is T {
-    this.start = this.out.length;
-    if (value === null) this.out.byte(0);
-    return value !== null;
-  }
-
-  boolean(value: boolean | null): void {
-    if (this.begins(value)) this.out.boolean(value);
-  }
-
-  int(value: number | null): void {
-    if (this.begins(value)) this.out.int(value);
-  }
-
-  long(value: Long | null): void {
-    if (this.begins(value)) this.out.long(value);
-  }
-
-  double(value: number | null): void {
-    if (this.begins(value)) this.out.double(value);
-  }
-
-  text(value: Text | null): void {
-    if (this.begins(value)) writeTextKey(this.out, value);
-  }
-
-  value(value: Value, type: Type): void {
-    if (this.begins(value)) writeSortKey(this.out, value, type);
-  }
-
-  /** Reverses the order of the value just written. */
-  descending(): void {
-    this.out.invertFrom(this.start);
-  }
-}
 
 /** The writing end: write a key, end it, and if it is wanted, write its row and end that. */
 export class Sorting {
@@ -102,6 +57,7 @@ export class Sorting {
 
 /** The reading end: the rows in order. */
 export class Sorted {
+  readonly key = new SortKeyReader();
   readonly row = new RowReader();
   /** Whether this row's key differs from the one before. */
   newKey = false;
@@ -121,6 +77,7 @@ export class Sorted {
     const { index, records } = this;
     if (index === records.count || this.rowsRead >= this.limit) return false;
     this.row.at = rowStart(records.words, this.order[index]);
+    this.key.reader.at = (this.order[index] + HEADER_WORDS) * 4;
     this.newKey = this.sorter.repeats[index] === 0;
     this.rowsRead++;
     if (this.newKey) this.rank = this.rowsRead;
@@ -137,6 +94,7 @@ export class Sorted {
           this.order = this.sorter.sortRecords(this.records.consume(part, task.pages));
           if (i > 0) this.sorter.repeats[0] = 1;
           this.row.use(this.records);
+          this.key.reader.use(this.records);
           this.index = 0;
           yield this;
         }

@@ -2,7 +2,16 @@ import { isUtf8 } from "node:buffer";
 import { allocate, isAscii, SLACK, Text, viewOf } from "./text.js";
 
 /** From this length a native copy beats a loop. */
-const LONG_COPY = 96;
+export const LONG_COPY = 96;
+
+/** Copies eight bytes at a time, and so up to eight too many. */
+export function copyShort(from: DataView, start: number, to: DataView, at: number, count: number) {
+  let done = 0;
+  do {
+    to.setInt32(at + done, from.getInt32(start + done, true), true);
+    to.setInt32(at + done + 4, from.getInt32(start + done + 4, true), true);
+  } while ((done += 8) < count);
+}
 
 /** A buffer that grows as it is written to. */
 export class ByteWriter {
@@ -11,7 +20,8 @@ export class ByteWriter {
   length = 0;
   /** What comes before this has been taken, and is never written again. */
   private taken = 0;
-  private capacity: number;
+  /** Hot paths compare with this themselves, which keeps them small enough for V8 to inline. */
+  capacity: number;
 
   constructor(private readonly usualCapacity = 256) {
     this.bytes = allocate(usualCapacity);
@@ -67,16 +77,8 @@ export class ByteWriter {
     const count = end - start;
     this.reserve(count);
     const at = this.length;
-    if (count >= LONG_COPY) {
-      text.bytes.copy(this.bytes, at, start, end);
-    } else {
-      const from = text.view;
-      const to = this.view;
-      for (let done = 0; done < count; done += 8) {
-        to.setInt32(at + done, from.getInt32(start + done, true), true);
-        to.setInt32(at + done + 4, from.getInt32(start + done + 4, true), true);
-      }
-    }
+    if (count < LONG_COPY) copyShort(text.view, start, this.view, at, count);
+    else text.bytes.copy(this.bytes, at, start, end);
     this.length = at + count;
   }
 

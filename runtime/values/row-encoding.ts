@@ -1,6 +1,6 @@
 // How values are laid out between stages. No value's bytes are the start of another's, and they
 // sort in the order that GROUP lists its keys: numbers ascending, text by length, null last.
-import { ByteWriter } from "./byte-writer.js";
+import { ByteWriter, copyShort, LONG_COPY } from "./byte-writer.js";
 import { type Long, longFromBigInt } from "./long.js";
 import { movableText, Text } from "./text.js";
 
@@ -14,6 +14,12 @@ const SIGN = 1 << 31;
 const TWO_TO_32 = 4294967296;
 
 const doubleBits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
+
+/** Works on whole words, and so may go up to three bytes too far. */
+export function invertBytes(view: DataView, start: number, count: number): void {
+  for (let at = start; at < start + count; at += 4)
+    view.setInt32(at, ~view.getInt32(at, true), true);
+}
 
 export class RowWriter extends ByteWriter {
   /** Starts a value that is made of others. False if it is null, and so complete. */
@@ -61,7 +67,16 @@ export class RowWriter extends ByteWriter {
 
   text(value: Text | null): void {
     if (value === null) return this.byte(NULL);
+    const { length, view } = this;
     const count = value.end - value.start;
+    if (count >= LONG_COPY || length + count >= this.capacity) return this.anyText(value);
+    view.setUint8(length, count);
+    copyShort(value.view, value.start, view, length + 1, count);
+    this.length = length + 1 + count;
+  }
+
+  private anyText(value: Text): void {
+    const count = value.byteLength;
     if (count < LONG_TEXT) {
       this.byte(count);
     } else {
@@ -71,17 +86,15 @@ export class RowWriter extends ByteWriter {
     this.append(value);
   }
 
-  /** Fills with zeros to the next multiple of four bytes. */
+  /** Fills with zeros to the next multiple of four bytes. The buffer's slack has room for that. */
   align(): void {
-    this.reserve(4);
     this.view.setInt32(this.length, 0);
     this.length = (this.length + 3) & ~3;
   }
 
   /** Reverses the sort order of what has been written since an offset. */
   invertFrom(start: number): void {
-    const { view, length } = this;
-    for (let at = start; at < length; at += 4) view.setInt32(at, ~view.getInt32(at, true), true);
+    invertBytes(this.view, start, this.length - start);
   }
 }
 

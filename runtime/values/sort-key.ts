@@ -1,8 +1,12 @@
 import { buildText } from "./byte-writer.js";
 import type { Decimal } from "./decimal.js";
-import { RowWriter } from "./row-encoding.js";
-import type { Text } from "./text.js";
+import { type RowReader, RowWriter } from "./row-encoding.js";
+import { Text } from "./text.js";
 import type { Type, Value } from "./value.js";
+
+function hasByteBelowTwo(word: number): boolean {
+  return ((word - 0x02020202) & ~word & 0x80808080) !== 0;
+}
 
 /** A text ends in 0, so the bytes 0 and 1 within it are written as 1 1 and 1 2. */
 export function writeTextKey(out: RowWriter, text: Text): void {
@@ -15,7 +19,7 @@ export function writeTextKey(out: RowWriter, text: Text): void {
   let done = 0;
   for (; done + 4 <= count; done += 4, at += 4) {
     const word = from.getInt32(start + done, true);
-    if (((word - 0x02020202) & ~word & 0x80808080) !== 0) break;
+    if (hasByteBelowTwo(word)) break;
     to.setInt32(at, word, true);
   }
   for (; done < count; done++) {
@@ -25,6 +29,23 @@ export function writeTextKey(out: RowWriter, text: Text): void {
   }
   to.setUint8(at, 0);
   out.length = at + 1;
+}
+
+/** Undoes `writeTextKey`, and the inversion of its bytes, where the key lies. */
+export function readTextKey(key: RowReader, inverted: boolean): Text {
+  const { view } = key;
+  const flip = inverted ? -1 : 0;
+  const start = key.at + 1;
+  let end = start;
+  for (let word; !hasByteBelowTwo((word = view.getInt32(end, true) ^ flip)); end += 4) {
+    view.setInt32(end, word, true);
+  }
+  let at = end;
+  for (let byte; (byte = (view.getUint8(at++) ^ flip) & 0xff) !== 0;) {
+    view.setUint8(end++, byte === 1 ? (view.getUint8(at++) ^ flip) - 1 : byte);
+  }
+  key.at = at;
+  return new Text(key.bytes, view, start, end);
 }
 
 export function writeDecimalKey(out: RowWriter, value: Decimal): void {

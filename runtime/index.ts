@@ -72,4 +72,4 @@ export { fileCommand } from "./commands/file-command.js";
 export { shell } from "./commands/shell.js";
 export { link } from "./files/drivers.js";
 export { refuseCredentials } from "./files/locations.js";
-export { codecs, remoteFiles } from "./files/optional.js";
+export { codecs, globs, remoteFiles } from "./files/optional.js";

@@ -1,7 +1,7 @@
 // What the files at a path will be when a LOAD runs: those that the script itself has stored, moved
 // or copied by then, or else those that are there now. The module checks the answer when it runs.
 import { fail, locate, PigError } from "../../runtime/errors.js";
-import { expandBraces, splitList, stepsBelow } from "../../runtime/files/glob.js";
+import { expandBraces, findRoots, splitList, stepsBelow } from "../../runtime/files/glob.js";
 import { findInputFiles, type InputFiles } from "../../runtime/files/input-files.js";
 import { Locations } from "../../runtime/files/locations.js";
 import { nameOf } from "../../runtime/files/paths.js";
@@ -90,7 +90,7 @@ export class StoredData {
   }
 
   inspect(path: string): Promise<InputFiles> {
-    return findInputFiles(path, this.locations);
+    return findInputFiles(path, this.locations, findRoots);
   }
 
   /** Null if the files hold no schema. It throws a `PigError` if they can't be looked at. */
@@ -142,7 +142,7 @@ export class StoredData {
     }
     if (path.includes(OPEN))
       fail("missing-input", "its path has a parameter whose value isn't known yet");
-    const input = await findInputFiles(path, this.disk);
+    const input = await findInputFiles(path, this.disk, findRoots);
     const schema = isLeftBehind(
       input.files.some((file) => stepsBelow(file.path, path)?.length === 0),
     )

@@ -107,7 +107,7 @@ export class OperatorScope {
 
   private storageOptions(node: Load | (Output & { kind: "store" }), schema: Schema | null): string {
     const { origin, path, format } = node;
-    this.drivers.notePath(path, node.kind);
+    this.drivers.noteStorage(node);
     const columns = node.kind === "load" && node.selectsColumns ? node.columns : null;
     const options = [
       `alias: ${stringLiteral(origin.alias)}`,

@@ -5,6 +5,7 @@ import type { Match } from "../files/glob.js";
 import { childOf, isWithin, localPaths, parentOf, serverOf } from "../files/paths.js";
 import { refuseIfProtected } from "../files/protected.js";
 import { Staging } from "../files/staging.js";
+import { openStreamOutput } from "../files/streams.js";
 import type { Invocation } from "./command.js";
 
 export async function* readFile(command: Invocation, file: FileEntry): Chunks {
@@ -26,6 +27,19 @@ async function writeWhole(
     await staging.publish(target, true);
   } finally {
     await staging.discard();
+  }
+}
+
+/** A pipe or device is written to, and never replaced. */
+async function writeChunks(command: Invocation, target: string, chunks: Chunks): Promise<void> {
+  const stream = await openStreamOutput(target, command.filesAt(target), command.run);
+  if (!stream) {
+    return writeWhole(command, target, (path) => writeFile(command.filesAt(target), path, chunks));
+  }
+  try {
+    for await (const chunk of chunks) await stream.write(chunk);
+  } finally {
+    await stream.close();
   }
 }
 
@@ -53,8 +67,10 @@ async function copyTo(command: Invocation, source: Match, target: string): Promi
     }
   } else if (existing && (folders === 1 || !command.flags.has("f"))) {
     failAsExisting(target);
-  } else {
+  } else if (folders === 1) {
     await writeWhole(command, target, (path) => copyTree(command, source, path));
+  } else {
+    await writeChunks(command, target, readFile(command, source.entry));
   }
 }
 
@@ -62,8 +78,11 @@ async function moveTo(command: Invocation, source: Match, target: string): Promi
   const { path } = source.entry;
   const files = command.filesAt(target);
   refuseIfProtected(source.written, command.run.locations);
-  if (await files.stat(target)) failAsExisting(target);
-  if (serverOf(path) === serverOf(target)) {
+  const existing = await files.stat(target);
+  const replaces = command.flags.has("f") && existing?.kind === "file";
+  if (existing && !replaces) failAsExisting(target);
+  // A server's rename doesn't replace a file.
+  if (serverOf(path) === serverOf(target) && !(replaces && serverOf(target))) {
     try {
       await files.makeFolder(parentOf(target));
       return await files.rename(path, target);
@@ -130,5 +149,5 @@ export async function merge(command: Invocation): Promise<void> {
       if (flags.has("nl")) yield Buffer.from("\n");
     }
   }
-  await writeWhole(command, target, (path) => writeFile(command.filesAt(target), path, chunks()));
+  await writeChunks(command, target, chunks());
 }

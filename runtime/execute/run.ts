@@ -100,8 +100,8 @@ export class Run {
     return new Promise((resolve, reject) => {
       printer.write(bytes, (error) => {
         if (!error) return resolve();
-        // A stream also emits the error, which would end the process.
-        if (printer === process.stdout) process.stdout.once("error", () => undefined);
+        // Standard output also emits the error, which would end the process.
+        if (!other) process.stdout.once("error", () => undefined);
         const closed = !other && (error as NodeJS.ErrnoException).code === "EPIPE";
         const code = closed ? "output-closed" : "file-error";
         reject(new PigError({ code, message: `can't print: ${error.message}` }, { cause: error }));

@@ -1,25 +1,27 @@
-// Local files and gzip are always there. Other file systems and codecs are large, so a module links
-// them only if one of its paths may need them, and a bundler drops them from the rest.
+// Plain local paths and gzip are always there. A module links globs, other codecs and other file
+// systems only if one of its paths may need them, so that a bundler drops them from the rest.
 import { fail } from "../errors.js";
 import type { Codec } from "./codecs/codec.js";
-import type { FileSystem, Settings } from "./file-system.js";
+import type { FileEntry, FileSystem, Settings } from "./file-system.js";
 import { localFiles } from "./local.js";
+import type { Locations } from "./locations.js";
 import { serverOf } from "./paths.js";
 
 export interface Drivers {
-  /** By URL scheme. */
-  readonly fileSystems?: Record<string, (server: string, settings: Settings) => FileSystem>;
+  /** By URL scheme, with its colon. */
+  readonly fileSystems?: Partial<
+    Record<`${string}:`, (server: string, settings: Settings) => FileSystem>
+  >;
   /** By file extension. */
-  readonly codecs?: Record<string, () => Promise<Codec>>;
+  readonly codecs?: Partial<Record<string, () => Promise<Codec>>>;
+  /** Finds the files and folders of a LOAD whose path may be a glob or a comma list. */
+  readonly findRoots?: (location: string, locations: Locations) => Promise<FileEntry[]>;
 }
 
-export const linked: Required<Drivers> = { fileSystems: {}, codecs: {} };
+export const linked: Drivers = {};
 
 export function link(...all: Drivers[]): void {
-  for (const { fileSystems, codecs } of all) {
-    Object.assign(linked.fileSystems, fileSystems);
-    Object.assign(linked.codecs, codecs);
-  }
+  Object.assign(linked, ...all);
 }
 
 export function mountHint(server: string): string {
@@ -30,8 +32,9 @@ export function mountHint(server: string): string {
 export function fileSystemOf(path: string, settings: Settings): FileSystem {
   const server = serverOf(path);
   if (!server) return localFiles;
-  const [scheme] = server.split(":");
-  return Object.hasOwn(linked.fileSystems, scheme)
-    ? linked.fileSystems[scheme](server, settings)
-    : fail("unknown-file-system", `can't reach ${path}`, mountHint(server));
+  const connect = linked.fileSystems?.[`${server.split(":")[0]}:`];
+  return (
+    connect?.(server, settings) ??
+    fail("unknown-file-system", `can't reach ${path}`, mountHint(server))
+  );
 }

@@ -6,6 +6,9 @@ export type Settings = ReadonlyMap<string, string>;
 /** The file that a folder holds while it is being filled by copying. */
 export const PUBLISHING_MARK = "_PUBLISHING";
 
+/** A remote file up to this size is fetched whole as soon as it is opened. */
+export const FETCHED_AT_ONCE = 2 ** 20;
+
 export interface FileEntry {
   /** Absolute, and with its scheme unless it is local. */
   readonly path: string;
@@ -64,4 +67,9 @@ export interface FileSystem {
 
 export function byName(a: FileEntry, b: FileEntry): number {
   return a.name < b.name ? -1 : 1;
+}
+
+/** A LOAD skips these in folders and under globs. */
+export function isHidden({ name }: FileEntry): boolean {
+  return name.startsWith("_") || name.startsWith(".");
 }

@@ -1,7 +1,9 @@
 // Hadoop's globs: `*`, `?`, `[a-c]`, `[^a]` or `[!a]`, `{a,b/c}`, and `\` before a plain character.
 import { fail } from "../errors.js";
-import { byName, type FileEntry } from "./file-system.js";
+import { byName, type FileEntry, isHidden } from "./file-system.js";
 import type { Locations } from "./locations.js";
+import { failAsMissing } from "./missing.js";
+import { isGlob } from "./paths.js";
 import { STAGING_PREFIX } from "./staging.js";
 
 const MOST_ALTERNATIVES = 100_000;
@@ -10,10 +12,6 @@ export interface Match {
   /** The path in the script's terms: relative if the pattern was, and before mounts. */
   readonly written: string;
   readonly entry: FileEntry;
-}
-
-export function isGlob(path: string): boolean {
-  return /[*?[{]/.test(path);
 }
 
 /** Splits at the commas outside braces, as far as a brace that wasn't opened. */
@@ -107,4 +105,20 @@ export function stepsBelow(path: string, folder: string): string[] | null {
       i < steps.length && (step === steps[i] || matches(steps[i], step) || matches(step, steps[i])),
   );
   return isWithin ? steps.slice(start.length) : null;
+}
+
+/** The files and folders that a LOAD's comma list of paths and globs names. */
+export async function findRoots(location: string, locations: Locations): Promise<FileEntry[]> {
+  const roots = [];
+  for (const path of splitList(location)) {
+    const entries = (await findMatches(path, locations)).map(({ entry }) => entry);
+    const visible = isGlob(path) ? entries.filter((entry) => !isHidden(entry)) : entries;
+    // An empty path would be the whole working folder.
+    if (visible.length === 0 || path === "") {
+      const whole = location.includes(",") && (await locations.stat(location));
+      return whole ? [whole] : failAsMissing(path, locations);
+    }
+    roots.push(visible);
+  }
+  return roots.flat();
 }

@@ -1,7 +1,7 @@
 import { fail } from "../errors.js";
 import { readRange } from "./bytes.js";
-import { byName, type FileEntry, PUBLISHING_MARK } from "./file-system.js";
-import { findMatches, isGlob, splitList } from "./glob.js";
+import { linked } from "./drivers.js";
+import { byName, type FileEntry, isHidden, PUBLISHING_MARK } from "./file-system.js";
 import type { Locations } from "./locations.js";
 import { failAsMissing } from "./missing.js";
 import { childOf, parentOf } from "./paths.js";
@@ -14,10 +14,6 @@ export interface InputFiles {
   readSideFile(name: string): Promise<string | null>;
   /** The file's bytes as they are stored, from `start` up to `end`. */
   readRange(file: FileEntry, start: number, end: number): Promise<Buffer>;
-}
-
-function isHidden({ name }: FileEntry): boolean {
-  return name.startsWith("_") || name.startsWith(".");
 }
 
 async function filesIn(entry: FileEntry, locations: Locations): Promise<FileEntry[]> {
@@ -36,23 +32,17 @@ async function filesIn(entry: FileEntry, locations: Locations): Promise<FileEntr
   return files.flat();
 }
 
-async function findRoots(location: string, locations: Locations): Promise<FileEntry[]> {
-  const roots = [];
-  for (const path of splitList(location)) {
-    const entries = (await findMatches(path, locations)).map(({ entry }) => entry);
-    const visible = isGlob(path) ? entries.filter((entry) => !isHidden(entry)) : entries;
-    // An empty path would be the whole working folder.
-    if (visible.length === 0 || path === "") {
-      const whole = location.includes(",") && (await locations.stat(location));
-      return whole ? [whole] : failAsMissing(path, locations);
-    }
-    roots.push(visible);
-  }
-  return roots.flat();
+/** An empty path would be the whole working folder. */
+async function findPlainPath(path: string, locations: Locations): Promise<FileEntry[]> {
+  return [(path && (await locations.stat(path))) || (await failAsMissing(path, locations))];
 }
 
 /** Finds the files of a path, a glob or a comma list of them. Folders are read to any depth. */
-export async function findInputFiles(location: string, locations: Locations): Promise<InputFiles> {
+export async function findInputFiles(
+  location: string,
+  locations: Locations,
+  findRoots = linked.findRoots ?? findPlainPath,
+): Promise<InputFiles> {
   const roots = await findRoots(location, locations);
   const files = [];
   for (const root of roots) files.push(await filesIn(root, locations));

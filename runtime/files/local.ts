@@ -1,7 +1,7 @@
 // Synchronous calls, because each thread has only one task, and the thread pool would add a copy of
 // the wait to every block.
 import { fail, systemCode } from "../errors.js";
-import type { ByteOutput, FileEntry, FileSystem } from "./file-system.js";
+import type { FileEntry, FileSystem } from "./file-system.js";
 import { localPaths } from "./paths.js";
 
 // An `import` of node:fs would load its streams and promises too, which a small job would notice.
@@ -21,7 +21,7 @@ function stat(path: string): FileEntry | null {
   }
 }
 
-export function openForWriting(path: string, flags: string): ByteOutput {
+export function openForWriting(path: string, flags: string) {
   const file = fs.openSync(path, flags);
   let open = true;
   const close = () => {
@@ -29,7 +29,7 @@ export function openForWriting(path: string, flags: string): ByteOutput {
     open = false;
     if (wasOpen) fs.closeSync(file);
   };
-  const write = (bytes: Buffer) => {
+  const write = (bytes: Uint8Array) => {
     try {
       fs.writeFileSync(file, bytes);
     } catch (error) {

@@ -1,7 +1,19 @@
-import { distance } from "fastest-levenshtein";
 import { fail } from "../errors.js";
-import { isGlob } from "./glob.js";
 import type { Locations } from "./locations.js";
+import { isGlob } from "./paths.js";
+
+/** The edits that turn one name into another. A library for it would be 3% of a small bundle. */
+function distance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 0; i < a.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + (a[i] === b[j] ? 0 : 1)));
+    }
+    row = next;
+  }
+  return row[b.length];
+}
 
 /** The path with each missing name replaced by a near one, if that leads to something. */
 async function nearestPath(path: string, locations: Locations): Promise<string | undefined> {

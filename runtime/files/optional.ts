@@ -1,7 +1,10 @@
-// What a module can `link`. Each part is loaded only when a file needs it.
+// What a module can `link`. A codec is loaded only when a file needs it.
 import type { Drivers } from "./drivers.js";
+import { findRoots } from "./glob.js";
 import { s3 } from "./remote/s3.js";
 import { webHdfs } from "./remote/webhdfs.js";
+
+export const globs: Drivers = { findRoots };
 
 export const codecs: Drivers = {
   codecs: {
@@ -12,5 +15,12 @@ export const codecs: Drivers = {
 };
 
 export const remoteFiles: Drivers = {
-  fileSystems: { hdfs: webHdfs, webhdfs: webHdfs, swebhdfs: webHdfs, s3, s3a: s3, s3n: s3 },
+  fileSystems: {
+    "hdfs:": webHdfs,
+    "webhdfs:": webHdfs,
+    "swebhdfs:": webHdfs,
+    "s3:": s3,
+    "s3a:": s3,
+    "s3n:": s3,
+  },
 };

@@ -36,3 +36,7 @@ export function asOneName(name: string): string {
     return `%${Buffer.from(character).toString("hex").toUpperCase()}`;
   });
 }
+
+export function isGlob(path: string): boolean {
+  return /[*?[{]/.test(path);
+}

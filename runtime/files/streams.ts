@@ -3,7 +3,7 @@ import { fail, systemCode } from "../errors.js";
 import type { Awaitable, Task } from "../execute/contracts.js";
 import type { Run } from "../execute/run.js";
 import { inputOf } from "./bytes.js";
-import type { ByteInput, FileEntry } from "./file-system.js";
+import type { ByteInput, FileEntry, FileSystem } from "./file-system.js";
 import { fs, localFiles, openForWriting } from "./local.js";
 
 const claimedByRun = /* @__PURE__ */ new WeakMap<object, Set<string>>();
@@ -36,18 +36,22 @@ export async function openStream(file: FileEntry, { run }: Task): Promise<ByteIn
 }
 
 export interface StreamOutput {
-  write(bytes: Buffer): Awaitable<void>;
+  write(bytes: Uint8Array): Awaitable<void>;
   close(): Awaitable<void>;
 }
 
-/** Undefined unless the path is standard output, a pipe or a device. */
-export async function openStreamOutput(path: string, run: Run): Promise<StreamOutput | undefined> {
+/** Undefined unless the resolved path is standard output, a pipe or a device. */
+export async function openStreamOutput(
+  path: string,
+  files: FileSystem,
+  run: Run,
+): Promise<StreamOutput | undefined> {
   // Standard output is a stream even where a shell has sent it to a file.
   if (path === "/dev/stdout" || path === "/dev/stderr") {
     const printer = path === "/dev/stderr" ? process.stderr : undefined;
     return { write: (bytes) => run.print(bytes, printer), close: () => undefined };
   }
-  const entry = await run.locations.stat(path);
+  const entry = await files.stat(path);
   if (entry?.kind !== "stream") return undefined;
   if (!fs.statSync(entry.path).isFIFO()) return openForWriting(entry.path, "w");
   const fd = await openOnceRead(entry.path, run.signal);

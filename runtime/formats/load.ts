@@ -4,8 +4,9 @@ import { ranges, sumOf } from "../execute/shares.js";
 import { chunksOf, inputOf, readRange } from "../files/bytes.js";
 import { codecOfName, decompressed } from "../files/codecs/codec.js";
 import { fileSystemOf } from "../files/drivers.js";
-import type { ByteInput, FileEntry } from "../files/file-system.js";
+import { type ByteInput, FETCHED_AT_ONCE, type FileEntry } from "../files/file-system.js";
 import { findInputFiles } from "../files/input-files.js";
+import { serverOf } from "../files/paths.js";
 import { claimStream, openStream } from "../files/streams.js";
 import type { Schema } from "../values/value.js";
 import type { FilePart, Loader, Source } from "./format.js";
@@ -14,6 +15,8 @@ import type { FilePart, Loader, Source } from "./format.js";
 const COST_OF_A_FILE = 16 * 1024;
 /** A compressed byte is about this many bytes' work. */
 const COST_OF_COMPRESSION = 8;
+/** Small remote files are fetched this many at a time, since each is mostly a wait. */
+const FILES_AHEAD = 16;
 
 export interface LoadOptions {
   readonly alias: string;
@@ -58,6 +61,11 @@ function cut(files: readonly FileEntry[], shares: readonly number[], loader: Loa
   return splits.filter((parts) => parts.length > 0);
 }
 
+/** Opening a small remote file starts to fetch all of it, and leaves nothing that must be closed. */
+function isWorthFetching(part: FilePart | undefined): boolean {
+  return !!part && part.file.size <= FETCHED_AT_ONCE && serverOf(part.file.path) !== undefined;
+}
+
 async function open({ file, start, end }: FilePart, loader: Loader, task: Task) {
   const stored = await (file.kind === "stream"
     ? openStream(file, task)
@@ -72,7 +80,8 @@ async function open({ file, start, end }: FilePart, loader: Loader, task: Task) 
     },
     close: () => stored.close(),
   };
-  return codec ? inputOf(decompressed(codec, file, chunksOf(counted))) : counted;
+  const size = file.kind === "file" ? file.size : Infinity;
+  return codec ? inputOf(decompressed(codec, file, chunksOf(counted, size))) : counted;
 }
 
 export function load(options: LoadOptions): Input<Source> {
@@ -96,13 +105,17 @@ export function load(options: LoadOptions): Input<Source> {
       cut(files, files.some(({ kind }) => kind === "stream") ? [1] : shares, using),
     async *read(parts, task) {
       try {
-        for (const part of parts) {
+        const ahead: ByteInput[] = [];
+        for (const [index, part] of parts.entries()) {
           const { file } = part;
           const range = (start: number, end: number) => (
             task.pages.countRead(end - start),
             readRange(fileSystemOf(file.path, task.settings), file, start, end)
           );
-          const bytes = await open(part, using, task);
+          while (ahead.length < FILES_AHEAD && isWorthFetching(parts[index + ahead.length])) {
+            ahead.push(await open(parts[index + ahead.length], using, task));
+          }
+          const bytes = ahead.shift() ?? (await open(part, using, task));
           try {
             yield* using.read(bytes, {
               ...part,

@@ -91,7 +91,8 @@ export function store(options: StoreOptions): Port<Sink> {
     check: (run) =>
       onBehalfOf(statement, async () => {
         await compressing(codecFor(run), path);
-        stream = await openStreamOutput(path, run);
+        const resolved = run.locations.resolve(path);
+        stream = await openStreamOutput(resolved, run.locations.filesAt(resolved), run);
         if (stream) return;
         target = new OutputFolder(path, run.locations, using.overwrite ?? false);
         folder = await target.begin();

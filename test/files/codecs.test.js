@@ -94,7 +94,9 @@ test.each([
   ["a = LOAD 'in'; DUMP a;", "pig.codecs"],
   ["a = LOAD 'in.txt'; STORE a INTO 'out.bz2';", "pig.codecs"],
   ["rmf s3://bucket/out", "pig.remoteFiles"],
-  ["a = LOAD '$input'; DUMP a;", "pig.codecs, pig.remoteFiles"],
+  ["a = LOAD '$input'; DUMP a;", "pig.globs, pig.codecs, pig.remoteFiles"],
+  ["a = LOAD '*.txt'; DUMP a;", "pig.globs"],
+  ["a = LOAD 'in.txt'; STORE a INTO 'o' USING MultiStorage('o', '0', 'bz2');", "pig.codecs"],
 ])("a module links only what it may need: %s", async (source, linked) => {
   const { code } = await compile("script.pig", { source, format: false, cwd: scratchFolder() });
   expect(/pig\.link\((.*)\)/.exec(code)?.[1]).toBe(linked);

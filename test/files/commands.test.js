@@ -20,6 +20,7 @@ test.each([
   ["fs -du -s d", "9  d"],
   ["fs -mkdir -p x/y\nfs -rmdir x/y x\nfs -rmr d\nfs -ls -C [d-z]*", "Deleted d empty z.gz"],
   ["cd d\ncd e\ncd ..\ncat a\nsh cat b", "1 22"],
+  ["cp d/b d/a\nmv d/a empty\nfs -getmerge empty d /dev/stdout", "22 22"],
   ["rmf d*\ncat d/a", "1"],
 ])("%j", async (script, printed) => {
   expect((await runScript(script, FILES)).rows.join(" ")).toBe(printed);
@@ -40,7 +41,7 @@ test.each([
   ["fs -touchz d/a", "isn't an empty file"],
   ["fs -test -f d", "doesn't hold"],
   ["fs -cp d/a d/b", "already exists"],
-  ["mv d/a d/b", "already exists"],
+  ["fs -mv d/a d/b", "already exists"],
   ["cp d d/e", "inside itself"],
   ["fs -mv d/* empty", "can't take several files"],
   ["cd d/a", "isn't a folder"],

@@ -7,7 +7,7 @@ import { lines, scratchFolder } from "../support/scripts.js";
 import { startHdfs, startS3 } from "./servers.js";
 
 /** More than one part of an S3 upload, more than one HDFS block, and more than sockets hold. */
-const LARGE = numberedLines(2_500_000, "line ");
+const LARGE = numberedLines(300_000, "line ".repeat(20));
 const OVERWRITE = "USING PigStorage('\\t', '-overwrite true')";
 
 describe.each([
@@ -43,8 +43,11 @@ describe.each([
     return (await Promise.all(parts.map((name) => server.get(`${folder}/${name}`)))).join("");
   }
 
-  test("counts the words of over 1,000 files", async () => {
-    for (let i = 0; i < 1020; i += 20) {
+  // S3 lists 1,000 objects at a time. WebHDFS has no pages, and is slow to create files.
+  const count = kind === "S3" ? 1020 : 100;
+
+  test(`counts the words of ${count} files`, async () => {
+    for (let i = 0; i < count; i += 20) {
       const puts = Array.from({ length: 20 }, (_, j) =>
         server.put(`words/${i + j}`, `all w${j % 2}\n`),
       );
@@ -54,7 +57,11 @@ describe.each([
       words = FOREACH lines GENERATE FLATTEN(TOKENIZE(line)) AS word;
       counts = FOREACH (GROUP words BY word) GENERATE group, COUNT(words);
       STORE counts INTO '@/counted/out';`);
-    expect(lines(await stored("counted/out")).sort()).toEqual(["all\t1020", "w0\t510", "w1\t510"]);
+    expect(lines(await stored("counted/out")).sort()).toEqual([
+      `all\t${count}`,
+      `w0\t${count / 2}`,
+      `w1\t${count / 2}`,
+    ]);
     expect(await server.names("counted")).toEqual(["out"]);
     expect(await server.names("counted/out")).toContain("_SUCCESS");
   });
@@ -104,7 +111,7 @@ describe.each([
   });
 
   test("lets one of two racing runs win, and clears up after a killed one", async () => {
-    const inputs = ["a", "b", "c"].map((prefix) => numberedLines(200_000, prefix));
+    const inputs = ["a", "b", "c"].map((prefix) => numberedLines(30_000, prefix.repeat(40)));
     const runs = inputs.map(() => start("a = LOAD '/dev/stdin'; STORE a INTO '@/race/out';"));
     await Promise.all(runs.map((each, i) => feed(each, inputs[i])));
     runs[2].child.kill("SIGKILL");

@@ -73,9 +73,14 @@ export async function startS3() {
     { name: "test", credentials: [{ accessKey, secretKey }], actions: ["Admin"] },
   ];
   fs.writeFileSync(path.join(service.folder, "s3.json"), JSON.stringify({ identities }));
+  // Writes fail while the server is busy making volumes, so it makes one large one.
+  fs.writeFileSync(
+    path.join(service.folder, "master.toml"),
+    "[master.volume_growth]\ncopy_1 = 1\n",
+  );
   service.start(installed("servers/bin/weed"), [
     ...["server", "-s3", "-s3.config=s3.json", "-s3.port.iceberg=0", "-dir=.", "-ip=127.0.0.1"],
-    ...["-master.volumeSizeLimitMB=256", "-volume.max=64", "-volume.minFreeSpace=0"],
+    ...["-master.volumeSizeLimitMB=2048", "-volume.max=64", "-volume.minFreeSpace=0"],
     ...["-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"],
     ...parts.flatMap((part, i) => [
       `-${part}.port=${ports[2 * i]}`,
@@ -84,7 +89,13 @@ export async function startS3() {
   ]);
   const endpoint = `http://127.0.0.1:${ports[0]}`;
   const credentials = { accessKeyId: accessKey, secretAccessKey: secretKey };
-  const client = new S3({ endpoint, credentials, region: "us-east-1", forcePathStyle: true });
+  const client = new S3({
+    endpoint,
+    credentials,
+    region: "us-east-1",
+    forcePathStyle: true,
+    maxAttempts: 10,
+  });
   const Bucket = "bucket";
   const put = (Key, Body) => client.putObject({ Bucket, Key, Body });
   await service.waitUntil(() => client.createBucket({ Bucket }));

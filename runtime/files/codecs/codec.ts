@@ -49,11 +49,13 @@ export function codecOfOutput(path: string, settings: Settings): CodecName | nul
 
 async function loadCodec(name: CodecName, path: string): Promise<Codec> {
   if (name === "gz") return gzip;
-  if (name in linked.codecs) return linked.codecs[name]();
-  return fail(
-    "unknown-codec",
-    `${path} needs the .${name} codec, which this module was compiled without`,
-    "in the script, end a folder's path with /, and SET the codec of an output",
+  return (
+    linked.codecs?.[name]?.() ??
+    fail(
+      "unknown-codec",
+      `${path} needs the .${name} codec, which this module was compiled without`,
+      "in the script, end a folder's path with /, and SET the codec of an output",
+    )
   );
 }
 

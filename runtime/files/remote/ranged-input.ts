@@ -1,6 +1,6 @@
 import { fail, messageOf } from "../../errors.js";
-import { type Chunks, inputOf } from "../bytes.js";
-import type { ByteInput, FileEntry } from "../file-system.js";
+import { type Chunks, inputOf, joined } from "../bytes.js";
+import { type ByteInput, FETCHED_AT_ONCE, type FileEntry } from "../file-system.js";
 
 /** A server that says nothing for this long is taken to be gone. */
 export const LONGEST_SILENCE_MS = 60_000;
@@ -36,5 +36,12 @@ export function rangedInput(
       }
     }
   }
-  return inputOf(chunks());
+  if (file.size > FETCHED_AT_ONCE || likelyEnd < file.size) return inputOf(chunks());
+  const fetched = joined(chunks());
+  // A failure comes out of the first read, if there is one.
+  fetched.catch(() => undefined);
+  async function* whole() {
+    yield await fetched;
+  }
+  return inputOf(whole());
 }

@@ -2,13 +2,10 @@
 // npm run bench -- [JOB...] [--scale N] [--seed N] [--runs N] [--via bundle|run|module|rows] [--memory SIZE]
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { writeInputs } from "./inputs.js";
+import { COMMAND, digest, here, home, inputFolder, median } from "./common.js";
 
-const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const text = (value) => ({ type: "string", default: value });
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -20,9 +17,7 @@ const { values: options, positionals } = parseArgs({
     memory: text(undefined),
   },
 });
-const COMMAND = here("../../dist/bundled/pigc.js");
-const home = path.join(os.tmpdir(), "pigc-benchmark");
-const data = path.join(home, `data-${options.seed}-${options.scale}`);
+const data = inputFolder(options);
 const [ours, theirs] = [path.join(home, "ours"), path.join(home, "theirs")];
 
 function node(args) {
@@ -66,29 +61,6 @@ function commandFor(script) {
   return [here("../../.scratch/main.mjs")];
 }
 
-/** The count and a hash of a folder's rows, with decimals cut to 9 digits. */
-function digest(folder, ordered) {
-  // The nudge moves exact ties off the rounding boundary, where the order of a sum would decide them.
-  const rounded = (decimal) => Number((decimal * (1 + 3.3e-11)).toPrecision(9));
-  const parts = fs
-    .readdirSync(folder, { recursive: true })
-    .filter((name) => path.basename(name).startsWith("part-"));
-  let [count, total] = [0, 0];
-  for (const part of parts.sort()) {
-    const bytes = fs.readFileSync(path.join(folder, part));
-    for (let at = 0, end; at < bytes.length; at = end, count++) {
-      end = bytes.indexOf(10, at) + 1;
-      const row = bytes.toString("latin1", at, end).replace(/\d+\.\d+(E-?\d+)?/g, rounded);
-      let hash = ordered ? count : 0;
-      for (let i = 0; i < row.length; i++) hash = Math.imul(hash ^ row.charCodeAt(i), 0x01000193);
-      total = (total + hash) | 0;
-    }
-  }
-  return `${count} rows, hash ${total}`;
-}
-
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-
 function measure(name) {
   const [command, query] = [commandFor(here(`jobs/${name}.pig`)), here(`jobs/${name}.sql`)];
   const pairs = Array.from({ length: Number(options.runs) }, () => [
@@ -107,10 +79,6 @@ function measure(name) {
   return ratio;
 }
 
-if (!fs.existsSync(data)) {
-  writeInputs(`${data}.partial`, { scale: Number(options.scale), seed: Number(options.seed) });
-  fs.renameSync(`${data}.partial`, data);
-}
 const all = fs.readdirSync(here("jobs")).flatMap((file) => /(.*)\.pig$/.exec(file)?.[1] ?? []);
 console.log("| Job | pigc (s) | DuckDB (s) | Ratio |\n| --- | --- | --- | --- |");
 const ratios = (positionals.length > 0 ? positionals : all).flatMap((name) => {

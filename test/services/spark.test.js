@@ -70,7 +70,7 @@ const CASES = [
   "set-operators/split-then-union",
   "set-operators/sample-none-and-all",
   "set-operators/assert-holds",
-  "stream-udf/stream-shipped-script",
+  "stream-udf/stream-awk-changes-the-number-of-rows",
   "stream-udf/js-takes-a-bag",
   "programs/top-earners-per-department",
 ];
@@ -93,7 +93,7 @@ describe("conformance cases, cut into small tasks", () => {
 
 test("large shuffles and several STOREs give the rows, counts and warnings of a local run", async () => {
   const files = {
-    left: table(40_000, (i) => [i % 997 ? (i * 7919) % 30_011 : "oops", `name${i % 5}`]),
+    left: table(40_000, (i) => [i % 997 === 5 ? "oops" : (i * 7919) % 30_011, `name${i % 5}`]),
     right: table(30_000, (i) => [i * 2, i % 13]),
   };
   const script = `

@@ -53,18 +53,29 @@ async function bundled(program: Program, emit: FinishOptions, options: BuildOpti
 /** Names a file of pigc or of a library so that it doesn't show where they are installed. */
 function installedName(file: string): string | undefined {
   const ours = portablePath(runtimeFile(".."), file);
-  if (ours.startsWith("runtime/")) return `pigc/${ours}`;
+  if (ours.startsWith("runtime/")) return ours.replace("runtime/", "pigc/");
   return /.*\bnode_modules\/(.*)/.exec(file.replaceAll(paths.sep, "/"))?.[1];
 }
 
+/** Drops the runtime's notes to its developers, and indents with tabs. No string may span lines. */
+function tidied(code: string): string {
+  return code
+    .replace(/^ +(\/\/.*|\/\*\*(?:(?!\*\/)[^])*\*\/)\n/gm, "")
+    .replace(/^( {2})+/gm, (indent) => "\t".repeat(indent.length / 2));
+}
+
 /** One file that is a command. Its map's paths start at the output's folder. */
-export async function bundleCommand(program: Program, output: string, emit: FinishOptions = {}) {
+export async function bundleCommand(
+  program: Program,
+  output: string,
+  { sourceMap, ...emit }: FinishOptions & { readonly sourceMap?: boolean },
+) {
   const outfile = paths.resolve(output);
   const banner = { js: `${HEADER}. Do not edit.\n${requireFrom("import.meta.url")}` };
   const { outputFiles, metafile } = await bundled(
     program,
     { ...emit, isCommand: true },
-    { banner, outfile, sourcemap: "external" },
+    { banner, outfile, sourcemap: "external", supported: { "template-literal": false } },
   );
   const [mapFile, codeFile] = outputFiles;
   const renamed = (path: string, from: string) => installedName(paths.resolve(from, path)) ?? path;
@@ -74,7 +85,7 @@ export async function bundleCommand(program: Program, output: string, emit: Fini
   );
   const map = JSON.parse(mapFile.text) as SourceMap;
   const sources = map.sources.map((path) => renamed(path, paths.dirname(outfile)));
-  return { code, map: { ...map, sources } };
+  return { code: sourceMap ? code : tidied(code), map: { ...map, sources } };
 }
 
 /** A URL that holds all that a worker needs, so that it works wherever a bundler puts the module. */

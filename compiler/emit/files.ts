@@ -36,7 +36,7 @@ export async function moduleFiles(
   const { code, map } = bundle
     ? await (
         await import("./bundle.js")
-      ).bundleCommand(program, path, { spark: engine === "spark" })
+      ).bundleCommand(program, path, { sourceMap, spark: engine === "spark" })
     : await finishedModule(program, { language, output: path });
   const link = `//# sourceMappingURL=${encodeURIComponent(paths.basename(path))}.map\n`;
   const files = [{ path, text: sourceMap ? code + link : code }];

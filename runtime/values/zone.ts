@@ -87,11 +87,12 @@ export function namedZone(name: string): Zone | null {
 }
 
 let host: Zone | undefined;
+let spelled: string | undefined;
 let chosen: Zone | undefined;
 
 /** The zone of times that don't name one: the host's, unless the script has SET another. */
 export function defaultZone(): Zone {
-  return chosen ?? (host ??= hostZone());
+  return (chosen ??= (spelled && zoneFromString(spelled)) || (host ??= hostZone()));
 }
 
 function hostZone(): Zone {
@@ -108,6 +109,7 @@ export function zoneFromString(spelling: string): Zone | null {
   return fixedZone((sign === "-" ? -60_000 : 60_000) * (+hours * 60 + +minutes));
 }
 
+/** Only notes the spelling, so that a bundle without dates needs nothing else of this file. */
 export function setDefaultZone(spelling: string | undefined): void {
-  chosen = spelling === undefined ? undefined : (zoneFromString(spelling) ?? undefined);
+  if (spelling !== spelled) [spelled, chosen] = [spelling, undefined];
 }

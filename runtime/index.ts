@@ -56,6 +56,7 @@ export { batch } from "./execute/batch.js";
 export type { Step } from "./execute/contracts.js";
 export { type Job, job } from "./execute/job.js";
 export type { OutputReport, Printer, Report, RunOptions } from "./execute/options.js";
+export { ownFile } from "./execute/own-file.js";
 export { main } from "./execute/main.js";
 export type { Progress, StageStats, StatementStats, Stats } from "./execute/monitor.js";
 export * from "./execute/params.js";

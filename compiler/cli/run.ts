@@ -6,6 +6,7 @@ import {
   runOptionsFrom,
   submitArguments,
 } from "../../runtime/execute/main.js";
+import { reportedTo } from "../../runtime/execute/report.js";
 import { runOnTerminal } from "../../runtime/execute/terminal.js";
 import { link } from "../../runtime/files/drivers.js";
 import { remoteFiles } from "../../runtime/files/optional.js";
@@ -80,7 +81,9 @@ async function run(operands: string[], flags: Flags): Promise<void> {
     Object.assign(runOptions, await sparkOptions(program, runOptions, submit));
   }
   await runInterruptibly((signal) =>
-    runOnTerminal(job.run, { ...runOptions, mounts: options.mounts, signal }),
+    reportedTo(flags.report, () =>
+      runOnTerminal(job.run, { ...runOptions, mounts: options.mounts, signal }),
+    ),
   );
 }
 
@@ -95,6 +98,7 @@ export function addRunCommand(program: Command): void {
     .option("--threads <N>", "the most threads to use (default: one for each core)")
     .option("--memory <SIZE>", "the most memory to use, such as 512m or 4g")
     .option("--stats", "print the rows of each statement, and the time of each stage")
+    .option("--report <FILE>", "write the outputs and warnings as JSON")
     .option("--engine <NAME>", "where tasks run: local (the default) or spark")
     .option("--master <URL>", "the Spark cluster")
     .option("-D, --property <KEY=VALUE>", "a property, as if the script had SET it", repeatable)

@@ -106,12 +106,16 @@ export function emitModule(
   const signature = signatureOf(steps, parameters, module.names);
   const stepCodes = steps.map((step) => `${stepCode(step, module, operators)},\n`);
   const isOpen = parameters.length > 0;
-  const location = options.workerUrl ? `{ workerUrl: ${options.workerUrl} }` : "import.meta.url";
-  const imports = Array.from(
-    module.imports,
-    ([file, names]) =>
-      `\nimport { ${names.join(", ")} } from ${stringLiteral(importPathOf(file, folder, module.typed, options))};`,
+  const specifiers = Array.from(module.imports.keys(), (file) =>
+    stringLiteral(importPathOf(file, folder, module.typed, options)),
   );
+  const imports = Array.from(
+    module.imports.values(),
+    (names, i) => `\nimport { ${names.join(", ")} } from ${specifiers[i]};`,
+  );
+  const location = options.workerUrl
+    ? `{ workerUrl: ${options.workerUrl} }`
+    : `pig.ownFile(import.meta.url${imports.length > 0 ? `, [${specifiers.join(", ")}]` : ""})`;
   const sections = [
     opening(name, options) + imports.join(""),
     // A runtime that doesn't fit must say so before anything else of it is used.

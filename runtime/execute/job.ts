@@ -1,13 +1,15 @@
 import type { Step } from "./contracts.js";
 import type { Report, RunOptions } from "./options.js";
-import { isOwnFile } from "./own-file.js";
 import { type ParameterDeclaration, Params } from "./params.js";
 import { Run } from "./run.js";
 import { ThreadEngine, type WorkerEntry } from "./threads.js";
 import { type Recipe, serveDriver, workerRole } from "./worker.js";
 
-/** A module's own URL, or a place that its bundler made for workers to load. */
-export type ModuleLocation = string | undefined | { readonly workerUrl: string | undefined };
+/** What workers can load to get a module's stages, or why there is nothing. */
+export interface ModuleLocation {
+  readonly workerUrl: string | undefined;
+  readonly obstacle?: string;
+}
 
 /** A compiled script. Its module's exports, or a bundle's command, are made from this. */
 export interface Job {
@@ -16,15 +18,10 @@ export interface Job {
   perform(steps: readonly Step[], recipe: Recipe, options: RunOptions): Promise<Report>;
 }
 
-function findEntry(location: ModuleLocation, recipe: Recipe): WorkerEntry {
-  if (typeof location === "object") {
-    const url = location.workerUrl;
-    return url ? { url, ...recipe } : { obstacle: "it was built without the code for workers" };
-  }
-  if (location !== undefined && isOwnFile(location)) return { url: location, ...recipe };
-  return {
-    obstacle: "its module has been bundled with other code, which a worker would run again",
-  };
+function findEntry({ workerUrl: url, obstacle }: ModuleLocation, recipe: Recipe): WorkerEntry {
+  return url
+    ? { url, ...recipe }
+    : { obstacle: obstacle ?? "it was built without code for workers" };
 }
 
 /** In a worker thread, this starts taking tasks. */

@@ -3,6 +3,7 @@ import { fail, messageOf, PigError, problemOf, quote, renderProblem } from "../e
 import type { Job } from "./job.js";
 import type { RunOptions } from "./options.js";
 import { Params } from "./params.js";
+import { reportedTo } from "./report.js";
 import { runOnTerminal } from "./terminal.js";
 import { workerRole } from "./worker.js";
 
@@ -17,6 +18,7 @@ export interface RunFlags {
   readonly memory?: string;
   readonly strict?: boolean;
   readonly stats?: boolean;
+  readonly report?: string;
   readonly property?: readonly string[];
   readonly engine?: string;
   readonly master?: string;
@@ -96,6 +98,7 @@ const OPTIONS = {
   memory: { type: "string" },
   strict: { type: "boolean" },
   stats: { type: "boolean" },
+  report: { type: "string" },
   property: { type: "string", short: "D", multiple: true },
   engine: { type: "string" },
   master: { type: "string" },
@@ -118,6 +121,7 @@ Options:
   --memory SIZE           the most memory to use, such as 512m or 4g
   --strict                make every warning about the data an error
   --stats                 print the rows of each statement, and the time of each stage
+  --report FILE           write the outputs and warnings as JSON
   -D KEY=VALUE            a property, as if the script had SET it
   --engine spark          run on Spark. What follows -- goes to spark-submit
   --master URL            the Spark cluster
@@ -145,9 +149,13 @@ async function runCommandLine(job: Job, onSpark: OnSpark): Promise<void> {
   const options = runOptionsFrom(flags);
   const submit = submitArguments(flags, positionals);
   if (submit) Object.assign(options, onSpark(options, submit));
-  const params = Params.resolve(job.parameters, assignments("-p", flags.param));
-  const run = (all: RunOptions) => job.perform(job.script(params), { params: params.values }, all);
-  await runInterruptibly((signal) => runOnTerminal(run, { ...options, signal }));
+  const run = (all: RunOptions) => {
+    const params = Params.resolve(job.parameters, assignments("-p", flags.param));
+    return job.perform(job.script(params), { params: params.values }, all);
+  };
+  await runInterruptibly((signal) =>
+    reportedTo(flags.report, () => runOnTerminal(run, { ...options, signal })),
+  );
 }
 
 /** The start of a bundle. */

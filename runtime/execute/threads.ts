@@ -77,7 +77,7 @@ export class ThreadEngine implements Engine {
     (this.run.options.onWarning ?? printWarning)({
       code: "one-thread",
       message: `this job runs on one thread, because ${reason}`,
-      hint: "import the compiled module as a JavaScript file of its own, or use --bundle or pigc/plugin",
+      hint: "import the compiled module as a file of its own, or use --bundle or pigc/plugin",
       count: 1,
     });
   }

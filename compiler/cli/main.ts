@@ -6,6 +6,7 @@ import packageJson from "../../package.json" with { type: "json" };
 import { addCheckCommand } from "./check.js";
 import { addCompileCommand } from "./compile.js";
 import { addExplainCommand } from "./explain.js";
+import { addInspectCommand } from "./inspect.js";
 import { fromPigArguments } from "./pig-arguments.js";
 import { addRunCommand } from "./run.js";
 
@@ -17,7 +18,13 @@ const program = new Command("pigc")
   .showHelpAfterError("See `pigc --help`.")
   .exitOverride();
 
-for (const add of [addRunCommand, addCompileCommand, addCheckCommand, addExplainCommand])
+for (const add of [
+  addRunCommand,
+  addCompileCommand,
+  addCheckCommand,
+  addExplainCommand,
+  addInspectCommand,
+])
   add(program);
 
 try {

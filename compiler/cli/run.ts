@@ -17,6 +17,7 @@ import {
   printDiagnostics,
   repeatable,
   type ScriptFlags,
+  withRunOptions,
   withScriptOptions,
 } from "./script-options.js";
 
@@ -88,20 +89,16 @@ async function run(operands: string[], flags: Flags): Promise<void> {
 }
 
 export function addRunCommand(program: Command): void {
-  withScriptOptions(
-    program
-      .command("run")
-      .description("compile a script and run it")
-      .argument("[script]")
-      .argument("[spark-submit-options...]", "after --"),
-  )
-    .option("--threads <N>", "the most threads to use (default: one for each core)")
-    .option("--memory <SIZE>", "the most memory to use, such as 512m or 4g")
+  const command = program
+    .command("run")
+    .description("compile a script and run it")
+    .argument("[script]")
+    .argument("[spark-submit-options...]", "after --");
+  withRunOptions(withScriptOptions(command))
     .option("--stats", "print the rows of each statement, and the time of each stage")
     .option("--report <FILE>", "write the outputs and warnings as JSON")
     .option("--engine <NAME>", "where tasks run: local (the default) or spark")
     .option("--master <URL>", "the Spark cluster")
-    .option("-D, --property <KEY=VALUE>", "a property, as if the script had SET it", repeatable)
     .option("-P, --property-file <FILE>", "a file of properties", repeatable)
     .option("-e, --execute <STATEMENTS>", "run these instead of a script")
     .option("--dry-run", "only write SCRIPT.substituted, with parameters and macros expanded")

@@ -32,6 +32,13 @@ export function withScriptOptions(command: Command): Command {
     );
 }
 
+export function withRunOptions(command: Command): Command {
+  return command
+    .option("--threads <N>", "the most threads to use (default: one for each core)")
+    .option("--memory <SIZE>", "the most memory to use, such as 512m or 4g")
+    .option("-D, --property <KEY=VALUE>", "a property, as if the script had SET it", repeatable);
+}
+
 /** For the commands that leave parameters to the module. */
 export function withOpenParameters(command: Command): Command {
   return withScriptOptions(command).option(

@@ -48,6 +48,11 @@ export function originsByLine(code: string, quotes: readonly Origin[]): (Origin 
   return origins;
 }
 
+/** The text of the file that an origin names. */
+export function sourceTextOf(file: string, { name, text, folder }: Program): string {
+  return file === name ? text : fs.readFileSync(paths.join(folder, file), "utf8");
+}
+
 /** The paths of the sources start at `mapFolder`. */
 export function sourceMapOf(
   code: string,
@@ -58,11 +63,7 @@ export function sourceMapOf(
   const map = new GenMapping();
   const sourceOf = (file: string) => portablePath(mapFolder, paths.resolve(program.folder, file));
   for (const file of new Set(quotes.map((origin) => origin.file))) {
-    const text =
-      file === program.name
-        ? program.text
-        : fs.readFileSync(paths.join(program.folder, file), "utf8");
-    setSourceContent(map, sourceOf(file), text.replaceAll("\r\n", "\n"));
+    setSourceContent(map, sourceOf(file), sourceTextOf(file, program).replaceAll("\r\n", "\n"));
   }
   for (const [i, origin] of originsByLine(code, quotes).entries()) {
     const generated = { line: i + 1, column: 0 };

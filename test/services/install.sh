@@ -26,3 +26,4 @@ conda servers seaweedfs=4.18 openjdk=11
 conda hadoop --no-deps pyspark=2.4
 conda spark --no-deps pyspark=4.1.2
 debian libjersey1-core-java libjersey1-server-java libjersey1-servlet-java libjsr311-api-java
+debian chromium fonts-dejavu-core

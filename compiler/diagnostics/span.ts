@@ -2,6 +2,8 @@ export interface SourceFile {
   /** As the user named it. */
   readonly path: string;
   readonly text: string;
+  /** Of a shell session, whose text comes in pieces. */
+  readonly linesBefore?: number;
 }
 
 /** Text that the user wrote. */
@@ -47,10 +49,11 @@ export function lastAtOrBelow(ascending: readonly number[], value: number): numb
 export function lineAndColumn(file: SourceFile, offset: number): { line: number; column: number } {
   const starts = lineStarts(file);
   const index = lastAtOrBelow(starts, offset);
-  return { line: index + 1, column: offset - starts[index] + 1 };
+  return { line: index + 1 + (file.linesBefore ?? 0), column: offset - starts[index] + 1 };
 }
 
 export function lineText(file: SourceFile, line: number): string {
   const starts = lineStarts(file);
-  return file.text.slice(starts[line - 1], starts[line]).replace(/[\r\n]+$/, "");
+  const index = line - 1 - (file.linesBefore ?? 0);
+  return file.text.slice(starts[index], starts[index + 1]).replace(/[\r\n]+$/, "");
 }

@@ -17,6 +17,9 @@ class Shell {
   /** The lines of a statement that isn't whole yet. */
   private pending: string[] = [];
   private linesRead = 0;
+  /** More than have been read, after a paste or while a job runs. */
+  private linesEntered = 0;
+  private linesDropped = 0;
   private job?: AbortController;
   private isClosed = false;
 
@@ -37,7 +40,10 @@ class Shell {
         completer: (line: string) => complete(this.pending.join("") + line, this.session.outline),
       }),
     });
-    this.reader.on("SIGINT", () => this.interrupt()).on("close", () => (this.isClosed = true));
+    this.reader
+      .on("SIGINT", () => this.interrupt())
+      .on("line", () => this.linesEntered++)
+      .on("close", () => (this.isClosed = true));
   }
 
   async run(signal: AbortSignal): Promise<void> {
@@ -46,10 +52,8 @@ class Shell {
     for await (const line of this.reader) {
       if (signal.aborted) return;
       if (this.isInteractive) addToHistory(line);
-      this.linesRead++;
-      this.pending.push(`${line}\n`);
-      if (isComplete(this.pending.join("")) && (await this.enter()) === "quit")
-        return this.reader.close();
+      if (++this.linesRead > this.linesDropped) this.pending.push(`${line}\n`);
+      if (isComplete(this.pending) && (await this.enter()) === "quit") return this.reader.close();
       this.prompt();
     }
     if (this.isInteractive) process.stderr.write("\n");
@@ -57,13 +61,14 @@ class Shell {
   }
 
   private prompt(): void {
-    if (!this.isInteractive || this.isClosed) return;
+    if (!this.isInteractive || this.isClosed || this.linesEntered > this.linesRead) return;
     this.reader.setPrompt(this.pending.length > 0 ? ">> " : "grunt> ");
     this.reader.prompt(true);
   }
 
-  /** Stops the running job, or else drops what has been typed. */
+  /** Stops the running job and drops the lines that wait for it, or else drops what has been typed. */
   private interrupt(): void {
+    this.linesDropped = this.linesEntered;
     if (this.job) return this.job.abort();
     this.pending = [];
     for (const name of ["e", "u"]) this.reader.write(null, { ctrl: true, name });
@@ -75,10 +80,7 @@ class Shell {
     const lines = this.pending.splice(0);
     const text = lines.join("");
     const { signal } = (this.job = new AbortController());
-    const { steps, diagnostics } = await this.session.check(
-      text,
-      this.linesRead - lines.length + 1,
-    );
+    const { steps, diagnostics } = await this.session.check(text, this.linesRead - lines.length);
     printDiagnostics(diagnostics);
     try {
       await this.session.perform(steps, { ...this.runOptions, signal });

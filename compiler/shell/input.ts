@@ -6,8 +6,10 @@ const DIRECTIVE = /^[ \t]*%(?:declare|default)\b.*/gim;
 const OPEN_ARGUMENT = /\w\(\s*'[^';]*$/;
 
 /** Whether lines, each with its line break, hold only whole statements. */
-export function isComplete(lines: string): boolean {
-  const text = withoutPrompts(lines).replace(DIRECTIVE, "");
+export function isComplete(lines: readonly string[]): boolean {
+  // A long statement needn't be scanned again for a line that can't end it.
+  if (lines.length > 2 && !/[;}]|\*\//.test(lines[lines.length - 1])) return false;
+  const text = withoutPrompts(lines.join("")).replace(DIRECTIVE, "");
   const code = withoutComments(text);
   // An open statement or comment takes the last line break with it.
   const last = [...cutStatements(text)].at(-1);

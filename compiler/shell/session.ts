@@ -34,13 +34,16 @@ export class Session {
     return this.analysis.outline.entries;
   }
 
-  /** Checks statements that start on some line. If one has a mistake, there are no steps. */
-  async check(text: string, line: number): Promise<{ steps: Step[]; diagnostics: Diagnostic[] }> {
+  /** Checks statements that follow some lines. If one has a mistake, there are no steps. */
+  async check(
+    text: string,
+    linesBefore: number,
+  ): Promise<{ steps: Step[]; diagnostics: Diagnostic[] }> {
     // A `cd` that failed, or never ran, has led nowhere.
     this.analysis.steps.folderChanges = this.earlier.filter(changesFolder).length;
     let steps: Step[] = [];
     try {
-      const script = sourceFile(NAME, "\n".repeat(line - 1) + text);
+      const script = { ...sourceFile(NAME, text), linesBefore };
       steps = await analyze(this.preprocessor.run(script, false), this.analysis);
     } catch (error) {
       this.diagnostics.record(error);

@@ -4,25 +4,20 @@ import type { Printer, Report, RunOptions } from "./options.js";
 
 /** Lines with their columns aligned. Numbers go to the right. */
 export function aligned(rows: readonly (readonly string[])[], firstNumber = Infinity): string {
-  const widths = rows[0].map((_, i) => Math.max(...rows.map((row) => row[i].length)));
+  const widths = rows[0].map((_, i) => Math.max(...rows.map((row) => row.at(i)?.length ?? 0)));
   const pad = (cell: string, i: number) => cell[i < firstNumber ? "padEnd" : "padStart"](widths[i]);
   return rows.map((row) => `${row.map(pad).join("  ").trimEnd()}\n`).join("");
 }
 
 function printStats({ statements, stages }: Stats): void {
   const count = (rows: number) => rows.toLocaleString("en-US");
-  const rows = [
-    ["statement", "rows in", "rows out"],
-    ...statements.map((one) => [
-      `${one.statement}  ${one.title}`,
-      one.rowsIn.map(count).join(" + "),
-      count(one.rowsOut),
-    ]),
-    [statements.length > 0 ? "" : "(compile with --stats)", "", ""],
-    ["stage", "seconds", "bytes spilled"],
-    ...stages.map((one) => [one.stage, one.seconds.toFixed(2), count(one.spilledBytes)]),
-  ];
-  process.stderr.write(aligned(rows, 1));
+  const rows = [["statement", "", "rows in", "rows out"]];
+  for (const { statement, title, rowsIn, rowsOut } of statements)
+    rows.push([statement, title, rowsIn.map(count).join(" + "), count(rowsOut)]);
+  rows.push([rows[1] ? "" : "(compile with --stats)"], ["stage", "", "seconds", "bytes spilled"]);
+  for (const { stage, seconds, spilledBytes } of stages)
+    rows.push([stage, "", seconds.toFixed(2), count(spilledBytes)]);
+  process.stderr.write(aligned(rows, 2));
 }
 
 /** Runs a job with a progress bar, which appears after a second without output, and its statistics. */

@@ -79,17 +79,18 @@ test.runIf(process.platform === "linux")(
     await type(" GENERATE am", "am");
     await type("\t", "ount");
     await type(";\rdump b\r", /\(3\)[^]*grunt> /);
-    await type("sh echo started$((1 + 1)) && exec sleep 60\r", "started2");
+    await type("sh echo started$((1 + 1)) && exec sleep 60\rmkdir waiting\r", "started2");
     await type("\x03", /stopped[^]*grunt> /);
     await type("dropped = \r", ">> ");
     await type("\x03", "grunt> ");
     await type("set fs.s3a.secret.key 'hush'\r", "grunt> ");
-    await type("\x1b[A".repeat(4), "dump b");
+    await type("\x1b[A".repeat(5), "dump b");
     await type("\r", /\(3\)[^]*grunt> /);
     await type("\x04", "");
     expect(await ended).toBe(0);
     const history = fs.readFileSync(path.join(folder, ".pigc_history"), "utf8");
     expect(history).toContain("b = FOREACH numbers GENERATE amount;\n");
+    expect(fs.existsSync(path.join(folder, "waiting"))).toBe(false);
     expect(history).not.toContain("hush");
   },
 );

@@ -13,6 +13,7 @@ import type { Step } from "./plan/nodes.js";
 import { type PreprocessOptions, Preprocessor } from "./preprocess/index.js";
 import { type NumberKind, OpenParameters } from "./preprocess/parameters.js";
 import { readSource, sourceFile } from "./preprocess/read-source.js";
+import type { MissingUse } from "./udf/missing-classes.js";
 
 const paths = process.getBuiltinModule("node:path");
 
@@ -41,6 +42,8 @@ export interface Planned {
   readonly diagnostics: readonly Diagnostic[];
   /** The absolute paths of the files that the result depends on, apart from the script. */
   readonly dependencies: readonly string[];
+  /** Empty unless the options ask for them. */
+  readonly missing: readonly MissingUse[];
 }
 
 /** Makes analyzed steps ready to be emitted. */
@@ -105,7 +108,8 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
       outline,
       expandedText,
       diagnostics: diagnostics.all,
-      dependencies: preprocessor.filesRead,
+      dependencies: [...preprocessor.filesRead, ...analysis.userCode.filesRead],
+      missing: analysis.userCode.missing.uses,
     };
   }
 }

@@ -34,6 +34,7 @@ export type {
 
 export * from "./functions/index.js";
 export * from "./formats/index.js";
+export * from "./udf/index.js";
 
 export { Count, Fold, LongSum, NumberFold, TextExtreme } from "./operators/accumulators.js";
 export { type Aggregated, type Aggregation, aggregation } from "./operators/aggregation.js";

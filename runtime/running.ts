@@ -39,6 +39,17 @@ export const running: { task: Surroundings; source: Positioned; statement: strin
 /** The libraries that functions have asked for. Tasks wait for them, since functions can't. */
 export const loading: Promise<unknown>[] = [];
 
+const endings = /* @__PURE__ */ new WeakMap<Surroundings, (() => void)[]>();
+
+/** Has something that a function opened closed when its task ends, however that is. */
+export function atEndOf(task: Surroundings, close: () => void): void {
+  endings.set(task, [...(endings.get(task) ?? []), close]);
+}
+
+export function endTask(task: Surroundings): void {
+  for (const close of endings.get(task) ?? []) close();
+}
+
 /** Names the statement whose code follows, for the message if that code fails or warns. */
 export function at(statement: string): void {
   running.statement = statement;

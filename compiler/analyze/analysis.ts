@@ -1,4 +1,3 @@
-import type { FunctionDeclaration } from "../catalog/declaration.js";
 import type { Diagnostics } from "../diagnostics/diagnostic.js";
 import { lineAndColumn, type Span } from "../diagnostics/span.js";
 import type { Expression } from "../plan/expressions.js";
@@ -6,6 +5,7 @@ import type { Origin, PlanNode } from "../plan/nodes.js";
 import type { Schema } from "../plan/types.js";
 import type { OpenParameters } from "../preprocess/parameters.js";
 import type * as Tree from "../syntax/tree.js";
+import { UserCode } from "../udf/user-code.js";
 import { Aliases } from "./aliases.js";
 import { type Entry, Outline } from "./outline.js";
 import { Steps } from "./steps.js";
@@ -42,6 +42,10 @@ export interface AnalyzeOptions {
   readonly settings?: Readonly<Record<string, string>>;
   /** By the alias of a LOAD, the schema that its data will hold, for data that isn't there yet. */
   readonly schemas?: Readonly<Record<string, string>>;
+  /** By Java class, the `FILE#EXPORT` in TypeScript that stands for it. Paths start at `cwd`. */
+  readonly bindings?: Readonly<Record<string, string>>;
+  /** Goes on past missing classes, to list them all. The plan is then of no use. */
+  readonly findsMissing?: boolean;
   /** Makes the module convert every declared column, so that a strict run finds all bad values. */
   readonly strict?: boolean;
   /** Whether the module is run at once and never written, so that it may hold the script's secrets. */
@@ -63,7 +67,7 @@ export class Analysis {
   /** What DEFINE has named. */
   readonly definitions = new Map<string, Tree.FunctionSpec | Tree.StreamCommand>();
   /** The functions that the script brings with it. They hide the catalog's. */
-  readonly functions = new Map<string, FunctionDeclaration>();
+  readonly userCode: UserCode;
   /** The schemas of nested aliases, by `outer::inner`, for DESCRIBE. */
   readonly nestedSchemas = new Map<string, Schema | null>();
   /** Of the statement being analyzed. */
@@ -79,6 +83,7 @@ export class Analysis {
     this.aliases = new Aliases(diagnostics);
     const settings = new Map(Object.entries(options.settings ?? {}));
     this.storedData = new StoredData(options.cwd ?? ".", options.mounts ?? {}, settings, open);
+    this.userCode = new UserCode(this);
     this.unusedSchemas = new Set(Object.keys(options.schemas ?? {}));
   }
 

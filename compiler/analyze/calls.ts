@@ -8,7 +8,7 @@ import type {
 } from "../catalog/declaration.js";
 import { functionsByName } from "../catalog/index.js";
 import { describeParameters, details } from "../catalog/parameters.js";
-import { reject } from "../diagnostics/diagnostic.js";
+import { Mistake, reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
 import { nearest } from "../diagnostics/suggest.js";
 import { call, cast, prepared } from "../plan/build.js";
@@ -80,11 +80,16 @@ function converted(value: Expression, accepts: Accepted): Expression {
 }
 
 function findFunction({ text, span }: Name, analysis: Analysis): FunctionDeclaration {
-  const found = analysis.functions.get(text) ?? functionsByName.get(text);
+  const { userCode } = analysis;
+  const found = userCode.functionNamed(text, span) ?? functionsByName.get(text);
   if (found) return found;
+  const isRegistered = userCode.isNamespaceRead(text);
+  // Its REGISTER has been reported.
+  if (isRegistered === false) throw new Mistake();
   const names = [
     ...analysis.definitions.keys(),
-    ...analysis.functions.keys(),
+    ...userCode.exports.keys(),
+    ...userCode.functions.keys(),
     ...functionsByName.keys(),
   ];
   const near = nearest(
@@ -92,7 +97,7 @@ function findFunction({ text, span }: Name, analysis: Analysis): FunctionDeclara
     names.filter((name) => name.includes(".") === text.includes(".")),
   );
   if (near?.toLowerCase() === text.toLowerCase()) reject("function-case", span, text, near);
-  return reject("unknown-function", span, "function", text, near);
+  return reject("unknown-function", span, "function", text, near, isRegistered);
 }
 
 function rejectArguments(

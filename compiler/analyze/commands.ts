@@ -1,10 +1,12 @@
 // The statements that are lines for Grunt, the file system or the shell.
 import { SECRET_PROPERTY } from "../diagnostics/credentials.js";
+import { PYTHON_SETTING } from "../../runtime/udf/python-process.js";
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Callee, Template } from "../plan/expressions.js";
 import type { CommandArgument } from "../plan/nodes.js";
 import { textOf } from "../preprocess/parameters.js";
 import type * as Tree from "../syntax/tree.js";
+import { register } from "../udf/register.js";
 import type { Analysis } from "./analysis.js";
 import { tryInRuntime } from "./constants.js";
 
@@ -28,13 +30,6 @@ export function shellArguments(command: Template): Template[] {
   return [[parts.join("")], ...values];
 }
 
-function register({ words, span }: Tree.Command, analysis: Analysis): void {
-  if (words.length < 2) reject("bad-directive", span, "REGISTER 'path'");
-  // A jar matters only if one of its functions is called, and that is reported at the call.
-  if (words.length > 2)
-    reject("unsupported", span, `functions in ${analysis.open.known(words[3] ?? [], span)}`);
-}
-
 export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promise<void> | void {
   const { name, words, span } = command;
   const { steps, origin } = analysis;
@@ -50,6 +45,7 @@ export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promi
       const value = words.slice(2).flatMap((word, i) => (i > 0 ? [" ", ...word] : word));
       const key = textOf(words[1]) ?? "";
       analysis.storedData.noteSetting(key, value);
+      if (key === PYTHON_SETTING) analysis.userCode.python = textOf(value) ?? undefined;
       if (SECRET_PROPERTY.test(key) && textOf(value) !== null && !analysis.options.resolveParams) {
         return analysis.diagnostics.warn("credential-left-out", span, key);
       }

@@ -48,9 +48,10 @@ export class FormatCall<R extends Role> {
     const spec = defined?.kind === "function" ? defined : using;
     this.name = spec?.name.text ?? "PigStorage";
     this.span = using?.span ?? fallbackSpan;
-    this.role =
-      formatsByName.get(this.name)?.[role] ??
-      rejectUnknown(role, this.name, using?.name.span ?? this.span);
+    const nameSpan = using?.name.span ?? this.span;
+    const declaration =
+      analysis.userCode.formatNamed(this.name, nameSpan) ?? formatsByName.get(this.name);
+    this.role = declaration?.[role] ?? rejectUnknown(role, this.name, nameSpan);
     this.arguments = using?.arguments.length ? using.arguments : (spec?.arguments ?? []);
     this.checkArgumentCount();
   }
@@ -90,10 +91,13 @@ export class FormatCall<R extends Role> {
       const use = (await ask()) ?? {};
       const format = {
         callee: use.runtime ?? this.role.runtime,
+        implementation: use.implementation,
+        operator: use.operator,
         arguments: use.arguments ?? this.arguments.map(({ value }) => value),
       };
       const texts = format.arguments.map(textOf);
-      if (!texts.includes(null)) tryInRuntime(format.callee, texts, this.span);
+      if (!texts.includes(null) && !use.implementation)
+        tryInRuntime(format.callee, texts, this.span);
       return { ...use, format };
     } catch (error) {
       if (!(error instanceof PigError)) throw error;

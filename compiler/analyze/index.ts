@@ -42,6 +42,7 @@ function aliasOf(statement: Tree.Statement): string {
 async function analyzeStatement(statement: Tree.Statement, analysis: Analysis): Promise<void> {
   analysis.enter(statement.span, aliasOf(statement));
   const { aliases, outline, steps, origin } = analysis;
+  if (analysis.options.findsMissing) analysis.userCode.missing.search(statement);
   if (statement.kind === "command") return analyzeCommand(statement, analysis);
   if (statement.kind === "define")
     return void analysis.definitions.set(statement.name.text, statement.value);

@@ -111,15 +111,17 @@ export async function store(
 ): Promise<Store> {
   tryInRuntime("refuseCredentials", [analysis.origin.text], path.span);
   const call = new FormatCall("storer", using, path.span, analysis);
-  const { format, ...left } = await call.resolve(() =>
-    call.role.resolve?.(call.site(schemaOf({ row }))),
-  );
+  const {
+    format,
+    row: stored = row,
+    ...left
+  } = await call.resolve(() => call.role.resolve?.({ ...call.site(schemaOf({ row })), row }));
   analysis.storedData.noteStore(path.value, left);
   return {
     kind: "store",
     origin: analysis.origin,
     inputs: [node],
-    row,
+    row: stored,
     path: path.value,
     format,
   };

@@ -3,6 +3,7 @@
 import type { InputFiles } from "../../runtime/files/input-files.js";
 import type * as Runtime from "../../runtime/values/value.js";
 import type { Callee, CallTraits, Expression, Template } from "../plan/expressions.js";
+import type { Format } from "../plan/nodes.js";
 import type { PigType, Schema } from "../plan/types.js";
 
 interface Named {
@@ -111,8 +112,12 @@ export interface LoadSite extends FormatSite {
   requiredSchema(carrier: SchemaCarrier): Promise<Schema>;
 }
 
+export interface StoreSite extends FormatSite {
+  readonly row: Expression;
+}
+
 /** What a declaration makes of one LOAD or STORE. */
-export interface FormatUse {
+export interface FormatUse extends Pick<Format, "implementation" | "operator"> {
   /** These replace the declaration's function and the script's arguments. */
   readonly runtime?: Callee;
   readonly arguments?: readonly Template[];
@@ -120,6 +125,8 @@ export interface FormatUse {
   readonly schema?: Schema | null;
   /** How a storer leaves it. */
   readonly carrier?: SchemaCarrier;
+  /** What a storer is to be given instead of the relation's row. */
+  readonly row?: Expression;
 }
 
 export interface FormatRole<Site> {
@@ -140,5 +147,5 @@ export interface FormatDeclaration extends Named {
     /** Whether it is to be told which columns are used, so that it can leave the others unread. */
     readonly selectsColumns?: boolean;
   };
-  readonly storer?: FormatRole<FormatSite>;
+  readonly storer?: FormatRole<StoreSite>;
 }

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { fail } from "../../runtime/errors.js";
 import { plan } from "../compile.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { MissingUse } from "../udf/missing-classes.js";
 import {
   planOptionsFrom,
   printDiagnostics,
@@ -30,26 +31,57 @@ export function scriptsAt(path: string): string[] {
     .flatMap(scriptsAt);
 }
 
-async function check(given: string[], flags: Flags): Promise<void> {
+export function scriptsIn(given: readonly string[]): string[] {
   const scripts = given.flatMap(scriptsAt);
   if (scripts.length === 0) fail("bad-option", `there is no .pig file in ${given.join(" or ")}`);
+  return scripts;
+}
+
+/** Each use of a Java class that nothing stands for. */
+export async function missingIn(
+  script: string,
+  flags: ScriptFlags,
+): Promise<readonly MissingUse[]> {
+  const options = { ...planOptionsFrom(script, flags), optimize: false, findsMissing: true };
+  const { missing, diagnostics } = await plan(script, options);
+  const unread = diagnostics.find(({ code, place }) => code === "unreadable-file" && !place);
+  return unread ? fail("bad-option", unread.message) : missing;
+}
+
+/** The missing classes with the scripts that each one blocks, those that block most first. */
+function ranked(blocked: ReadonlyMap<string, ReadonlySet<string>>) {
+  return Array.from(blocked, ([name, scripts]) => ({ class: name, scripts: [...scripts] })).sort(
+    (a, b) => b.scripts.length - a.scripts.length || (a.class < b.class ? -1 : 1),
+  );
+}
+
+function summary(ready: number, total: number, missing: ReturnType<typeof ranked>): string {
+  const lines = missing.map((one) => `${String(one.scripts.length).padStart(5)}  ${one.class}\n`);
+  const classes = `\nMissing classes, with the number of scripts that each blocks:\n${lines.join("")}\n\`pigc stubs\` writes a TypeScript skeleton and a binding for each.\n`;
+  return `${ready} of ${total} scripts compile\n${missing.length > 0 ? classes : ""}`;
+}
+
+async function check(given: string[], flags: Flags): Promise<void> {
+  const blocked = new Map<string, Set<string>>();
   const results: { script: string; ok: boolean; diagnostics: readonly Diagnostic[] }[] = [];
-  for (const script of scripts) {
+  for (const script of scriptsIn(given)) {
     const { program, diagnostics } = await plan(script, {
       ...planOptionsFrom(script, flags),
       optimize: false,
     });
     results.push({ script, ok: program !== null, diagnostics });
+    if (program || !diagnostics.some(({ place }) => place)) continue;
+    for (const { className } of await missingIn(script, flags))
+      blocked.set(className, (blocked.get(className) ?? new Set<string>()).add(script));
   }
+  const missing = ranked(blocked);
   const diagnostics = results.flatMap((result) => result.diagnostics);
   if (flags.format === "json") {
     setExitCodeFor(diagnostics);
-    return void process.stdout.write(`${JSON.stringify({ scripts: results }, null, 2)}\n`);
+    return void process.stdout.write(`${JSON.stringify({ scripts: results, missing }, null, 2)}\n`);
   }
   printDiagnostics(diagnostics);
-  process.stdout.write(
-    `${results.filter(({ ok }) => ok).length} of ${results.length} scripts compile\n`,
-  );
+  process.stdout.write(summary(results.filter(({ ok }) => ok).length, results.length, missing));
 }
 
 export function addCheckCommand(program: Command): void {

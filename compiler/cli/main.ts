@@ -9,6 +9,7 @@ import { addExplainCommand } from "./explain.js";
 import { addInspectCommand } from "./inspect.js";
 import { fromPigArguments } from "./pig-arguments.js";
 import { addRunCommand } from "./run.js";
+import { addStubsCommand } from "./stubs.js";
 
 const program = new Command("pigc")
   .description(
@@ -23,6 +24,7 @@ for (const add of [
   addCompileCommand,
   addCheckCommand,
   addExplainCommand,
+  addStubsCommand,
   addInspectCommand,
 ])
   add(program);

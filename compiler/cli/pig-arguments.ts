@@ -43,7 +43,7 @@ const IGNORED = [
   "-f",
   "-file",
 ];
-const TAKE_A_VALUE = ["-p", "--param", "-m", "--param-file", "--mount", "-o", "--output"];
+const TAKE_A_VALUE = ["-p", "--param", "-m", "--param-file", "--mount", "--bind", "-o", "--output"];
 
 export function fromPigArguments(given: readonly string[], commands: readonly string[]): string[] {
   const rest = [...given];

@@ -13,6 +13,7 @@ export interface ScriptFlags {
   readonly paramFile?: string[];
   readonly declare?: string[];
   readonly mount?: string[];
+  readonly bind?: string[];
   readonly schema?: string[];
   readonly strict?: boolean;
   readonly stats?: boolean;
@@ -25,6 +26,7 @@ export function withScriptOptions(command: Command): Command {
     .option("-p, --param <NAME=VALUE>", "a parameter's value", repeatable)
     .option("-m, --param-file <FILE>", "a file of parameters' values", repeatable)
     .option("--mount <PREFIX=FOLDER>", "use a local folder for a path prefix", repeatable)
+    .option("--bind <CLASS=FILE#EXPORT>", "use TypeScript for a Java class", repeatable)
     .option("--schema <ALIAS=SCHEMA>", "the schema that a LOAD's data will hold", repeatable)
     .option(
       "--strict",
@@ -57,11 +59,13 @@ function numberKinds(declared: Record<string, string>): Record<string, NumberKin
 }
 
 export function planOptionsFrom(script: string, flags: ScriptFlags): PlanOptions {
+  const config = configFor(script);
   return {
     params: assignments("-p", flags.param),
     paramFiles: flags.paramFile,
     paramTypes: numberKinds(assignments("--declare", flags.declare)),
-    mounts: { ...configFor(script).mounts, ...assignments("--mount", flags.mount) },
+    mounts: { ...config.mounts, ...assignments("--mount", flags.mount) },
+    bindings: { ...config.bindings, ...assignments("--bind", flags.bind) },
     schemas: assignments("--schema", flags.schema),
     strict: flags.strict,
     stats: flags.stats,

@@ -142,9 +142,28 @@ export const MESSAGES = {
     message: `\`${relation}.${name}\` reads the whole relation \`${relation}\` as one value, which fails if it has more than one row`,
     label: didYouMean(`${relation}::${name}`),
   }),
-  "unknown-function": (kind: string, name: string, near?: string) => ({
+  "unknown-function": (kind: string, name: string, near?: string, isRegistered = false) => ({
     message: `there is no ${kind} named \`${name}\``,
     label: didYouMean(near),
+    hint:
+      isRegistered || (near && !name.includes("."))
+        ? undefined
+        : `pigc runs no Java. Bind the class to TypeScript with \`--bind ${name}=./udfs.ts#NAME\`, or let \`pigc stubs\` write a skeleton and its binding`,
+  }),
+  "unknown-export": (file: string, name: string, near?: string) => ({
+    message: `${file} has no export named \`${name}\``,
+    label: didYouMean(near),
+  }),
+  "bad-function-file": (place: string, reason: string) => ({
+    message: `${place} can't be used: ${reason}`,
+  }),
+  "no-python": (interpreter: string, reason: string, hint: string) => ({
+    message: `the Python interpreter \`${interpreter}\` can't be used: ${reason}`,
+    hint,
+  }),
+  "not-python-3": (place: string, reason: string) => ({
+    message: `${place} isn't valid Python 3: ${reason}`,
+    hint: "pigc runs functions in Python 3. If this is Python 2 syntax, convert the file, as 2to3 does",
   }),
   "unknown-command": (name: string, near?: string) => ({
     message: `there is no command named \`${name}\``,

@@ -1,6 +1,7 @@
 // The files that a compiled script becomes.
 import { finishedModule } from "./finish.js";
 import { emitDeclarations, type Program } from "./module.js";
+import { compiledForFile } from "./user-modules.js";
 
 const fs = process.getBuiltinModule("node:fs");
 const paths = process.getBuiltinModule("node:path");
@@ -33,13 +34,25 @@ export async function moduleFiles(
   { bundle, engine, sourceMap }: FileOptions,
 ): Promise<OutputFile[]> {
   const language = path.endsWith("ts") ? "typescript" : "javascript";
+  const companions: OutputFile[] = [];
+  const importPath = (file: string) => {
+    const name = `${paths.parse(path).name}.${paths.parse(file).name}${paths.extname(path)}`;
+    const isTaken = companions.some((other) => paths.basename(other.path) === name);
+    const companion = paths.join(path, "..", isTaken ? `${companions.length}.${name}` : name);
+    companions.push({ path: companion, text: compiledForFile(file) });
+    return `./${paths.basename(companion)}`;
+  };
   const { code, map } = bundle
     ? await (
         await import("./bundle.js")
       ).bundleCommand(program, path, { sourceMap, spark: engine === "spark" })
-    : await finishedModule(program, { language, output: path });
+    : await finishedModule(program, {
+        language,
+        output: path,
+        importPath: language === "javascript" ? importPath : undefined,
+      });
   const link = `//# sourceMappingURL=${encodeURIComponent(paths.basename(path))}.map\n`;
-  const files = [{ path, text: sourceMap ? code + link : code }];
+  const files = [{ path, text: sourceMap ? code + link : code }, ...companions];
   if (sourceMap) files.push({ path: `${path}.map`, text: `${JSON.stringify(map)}\n` });
   if (language === "javascript" && !bundle)
     files.push(await declarationFile(program, path.replace(/\.(m?)js$/, ".d.$1ts")));

@@ -1,6 +1,11 @@
 // Runs a module without writing it to a file.
 import type { GivenParams, None, RunFunction } from "../../runtime/index.js";
 import { emitModule, type Program } from "./module.js";
+import { compiledForMemory } from "./user-modules.js";
+
+function dataUrl(code: string): string {
+  return `data:text/javascript;base64,${Buffer.from(code).toString("base64")}`;
+}
 
 /** A module for `importModule` is compiled with these. It can import only by absolute URL. */
 export function inMemory(runtime: string) {
@@ -9,6 +14,7 @@ export function inMemory(runtime: string) {
     format: false,
     runtime,
     linkAll: true,
+    importPath: (file: string) => dataUrl(compiledForMemory(file, runtime)),
     workerUrl: "import.meta.url",
   } as const;
 }
@@ -18,9 +24,7 @@ interface Module {
 }
 
 export async function importModule(code: string): Promise<Module> {
-  return (await import(
-    `data:text/javascript;base64,${Buffer.from(code).toString("base64")}`
-  )) as Module;
+  return (await import(dataUrl(code))) as Module;
 }
 
 /** For the commands, whose bundled files have the runtime beside them. */

@@ -77,9 +77,9 @@ export class OperatorScope {
     const { module } = this;
     switch (node.kind) {
       case "load":
-        return `pig.load(${this.storageOptions(node, node.schema)})`;
+        return `${calleeCode(node.format.operator ?? "load")}(${this.storageOptions(node, node.schema)})`;
       case "store":
-        return `pig.store(${this.storageOptions(node, (node.row.type as TupleType).fields)})`;
+        return `${calleeCode(node.format.operator ?? "store")}(${this.storageOptions(node, (node.row.type as TupleType).fields)})`;
       case "probe":
         return probeCode(node);
       case "dump": {
@@ -95,6 +95,7 @@ export class OperatorScope {
       case "order":
         return `pig.sorting(${limitOption(node)})`;
       case "buffer":
+        if (node.call) return `pig.batchedCalls(${module.staticCode(node.call.callee)})`;
         return `pig.buffering(${limitOption(node)})`;
       case "stream":
         return `pig.stream(${this.streamOptions(node)})`;
@@ -107,7 +108,7 @@ export class OperatorScope {
 
   private storageOptions(node: Load | (Output & { kind: "store" }), schema: Schema | null): string {
     const { origin, path, format } = node;
-    this.drivers.noteStorage(node);
+    if (!format.operator) this.drivers.noteStorage(node);
     const columns = node.kind === "load" && node.selectsColumns ? node.columns : null;
     const options = [
       `alias: ${stringLiteral(origin.alias)}`,
@@ -205,12 +206,12 @@ function probeCode({ id, reads, origin, title, sample }: Probe): string {
 }
 
 function formatCode(
-  { callee, implementation, arguments: args }: Format,
+  { callee, implementation, operator, arguments: args }: Format,
   module: ModuleScope,
 ): string {
   const codes = args.map((argument) => templateCode(argument));
   if (implementation) codes.unshift(module.staticCode(implementation));
-  return `${calleeCode(callee)}(${codes.join(", ")})`;
+  return operator ? codes[0] : `${calleeCode(callee)}(${codes.join(", ")})`;
 }
 
 function limitOption({ limit }: Order | Buffer): string {

@@ -2,6 +2,7 @@
 import { reference } from "../plan/build.js";
 import type { Variable } from "../plan/expressions.js";
 import type { Aggregation, Order, Output, Shuffle } from "../plan/nodes.js";
+import { isScalar } from "../plan/types.js";
 import type { StageGraph, StageSource } from "../stages/stage-graph.js";
 import type { Block } from "./block.js";
 import {
@@ -82,6 +83,16 @@ export function readSource(node: StageSource, stage: StageFunction): string {
       return "pig.Sorted";
     case "buffer":
       readValues(`${source}.row`, graph.carriedBy(node), block);
+      if (node.call) {
+        const { variable } = node.call;
+        const code = `${source}.result()`;
+        block.add(stage.placeLine(node.origin));
+        block.read(
+          variable,
+          isScalar(variable.type) ? code : module.asType(code, variable.type, true),
+        );
+        return `pig.Called<${isScalar(variable.type) ? module.typeCode(variable.type) : "pig.Value"}>`;
+      }
       if (node.number && isUsed(node.number)) block.read(node.number, `${source}.number()`);
       else block.add(`${source}.number();`);
       return "pig.Buffered";
@@ -149,11 +160,15 @@ export function writeTo(
     }
     case "buffer":
     case "scalar": {
-      const port = stage.port(node, "pig.Buffering", node.kind === "scalar" ? "rows" : undefined);
-      writeValues(`${port}.row`, node.kind === "scalar" ? [node.row] : carried(), block);
-      return block.add(
-        `${port}.endRow(${node.kind === "buffer" && node.counts ? inline(node.counts, block) : ""});`,
+      const call = node.kind === "buffer" ? node.call : undefined;
+      const ending = call?.value ?? (node.kind === "buffer" ? node.counts : undefined);
+      const port = stage.port(
+        node,
+        call ? "pig.Calling" : "pig.Buffering",
+        node.kind === "scalar" ? "rows" : undefined,
       );
+      writeValues(`${port}.row`, node.kind === "scalar" ? [node.row] : carried(), block);
+      return block.add(`${port}.endRow(${ending ? inline(ending, block) : ""});`);
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { Output } from "../plan/nodes.js";
+import { batchPython } from "./batch-python.js";
 import { combineAggregates } from "./combine-aggregates.js";
 import { readPositionalColumns } from "./positional-columns.js";
 import { prune } from "./prune.js";
@@ -18,5 +19,6 @@ export function optimize(outputs: readonly Output[]): Output[] {
     lookUpInText,
     dropUnseenOrder,
   ];
-  return makeOnlyUsedParts(prune(rules.reduce((plan, rule) => rule(plan), outputs)).outputs);
+  const pruned = prune(rules.reduce((plan, rule) => rule(plan), outputs)).outputs;
+  return batchPython(makeOnlyUsedParts(pruned));
 }

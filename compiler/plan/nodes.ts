@@ -54,6 +54,8 @@ export interface Format {
   readonly callee: Callee;
   /** A user's own loader or storer, which the function takes before the arguments. */
   readonly implementation?: Prepared;
+  /** For one that doesn't use files, what stands for `load` or `store` and takes it as it is. */
+  readonly operator?: Callee;
   readonly arguments: readonly Template[];
 }
 

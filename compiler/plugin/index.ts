@@ -12,7 +12,8 @@ import type { Program } from "../emit/module.js";
 
 const paths = process.getBuiltinModule("node:path");
 
-type Shared = "params" | "paramFiles" | "paramTypes" | "schemas" | "mounts" | "strict" | "stats";
+type Shared =
+  "params" | "paramFiles" | "paramTypes" | "schemas" | "mounts" | "bindings" | "strict" | "stats";
 
 export interface PluginOptions extends Pick<PlanOptions, Shared> {
   /** False doesn't write `etl.d.pig.ts` beside each `etl.pig`. */
@@ -44,9 +45,11 @@ const plugin = createUnplugin((options: PluginOptions | undefined = {}) => ({
   load: {
     filter: { id: /\.pig$/ },
     async handler(file) {
+      const config = configFor(file);
       const { program, diagnostics, dependencies } = await plan(paths.relative("", file), {
         ...options,
-        mounts: { ...configFor(file).mounts, ...options.mounts },
+        mounts: { ...config.mounts, ...options.mounts },
+        bindings: { ...config.bindings, ...options.bindings },
       });
       for (const watched of [file, ...dependencies]) this.addWatchFile(watched);
       const errors = diagnostics.filter(({ severity }) => severity === "error");

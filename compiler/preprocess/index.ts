@@ -7,7 +7,7 @@ import { nearest } from "../diagnostics/suggest.js";
 import { checkLimit } from "../limits.js";
 import { type AliasScope, type MappedText, scriptScope } from "./mapped-text.js";
 import { type OpenParameters, Parameters, templateOf } from "./parameters.js";
-import { readSource } from "./read-source.js";
+import { findSource, readSource } from "./read-source.js";
 import { COMMENT, NAME, QUOTED, withoutComments } from "./scanning.js";
 import { commandWords, type Cut, cutStatements, type MacroHead, macroHeadAt } from "./split.js";
 import { type Binding, define, readParameterFile, substitute } from "./substitute.js";
@@ -104,14 +104,11 @@ export class Preprocessor {
     giveValues();
   }
 
-  /** Looks in the working folder, as Pig does, and then beside the file that asks. */
   private read(path: string, span: Span | null): SourceFile {
-    const { existsSync } = process.getBuiltinModule("node:fs");
-    const locate = (name: string) => paths.resolve(this.options.cwd ?? "", name);
-    const beside = span ? paths.join(paths.dirname(span.file.path), path) : path;
-    const found = !existsSync(locate(path)) && existsSync(locate(beside)) ? beside : path;
-    this.filesRead.push(locate(found));
-    return readSource(found, locate(found), span);
+    const found = findSource(path, span, this.options.cwd);
+    const location = paths.resolve(this.options.cwd ?? "", found);
+    this.filesRead.push(location);
+    return readSource(found, location, span);
   }
 
   private expandFile(file: SourceFile, environment: Environment): void {

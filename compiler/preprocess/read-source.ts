@@ -5,11 +5,19 @@ import { checkLimit } from "../limits.js";
 import { MARK } from "./parameters.js";
 
 const fs = process.getBuiltinModule("node:fs");
+const paths = process.getBuiltinModule("node:path");
 
 export function sourceFile(path: string, text: string, span: Span | null = null): SourceFile {
   checkLimit("characters", text.length, span);
   if (text.includes(MARK)) reject("not-text", span, path);
   return { path, text: text.replace(/^\ufeff/, "") };
+}
+
+/** Looks in the working folder, as Pig does, and then beside the file that asks. */
+export function findSource(path: string, span: Span | null, cwd = ""): string {
+  const exists = (name: string) => fs.existsSync(paths.resolve(cwd, name));
+  const beside = span ? paths.join(paths.dirname(span.file.path), path) : path;
+  return !exists(path) && exists(beside) ? beside : path;
 }
 
 /** Reads a script, a file of macros or a file of parameters. The span is of what asked for it. */

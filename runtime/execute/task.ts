@@ -1,5 +1,5 @@
 import { locate, problemOf } from "../errors.js";
-import { loading, running } from "../running.js";
+import { endTask, loading, running } from "../running.js";
 import { setDefaultZone } from "../values/zone.js";
 import { Warnings } from "../warnings.js";
 import type { Task, TaskConditions, TaskOrder, TaskOutcome } from "./contracts.js";
@@ -80,5 +80,7 @@ export async function runTask(
   } catch (error) {
     await connected?.abandon();
     return { kind: "failed", problem: problemOf(error) };
+  } finally {
+    endTask(task);
   }
 }

@@ -19,12 +19,7 @@ export function inTurn(
 ): Port<Sink, number, Turn> {
   let [started, accepted] = [0, 0];
   async function sendBlocks(blocks: Stored[], run: Run): Promise<void> {
-    for (const block of blocks.splice(0)) {
-      const bytes = Buffer.allocUnsafe(block.bytes);
-      run.pages.copyOut(block, bytes, 0);
-      run.pages.free(block);
-      await send(bytes, run);
-    }
+    for (const block of blocks.splice(0)) await send(run.pages.take(block), run);
   }
   return {
     setUp: () => started++,

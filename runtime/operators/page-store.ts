@@ -123,6 +123,14 @@ export class PageStore {
     }
   }
 
+  /** Gives the bytes in a buffer of their own, and frees their pages. */
+  take(stored: Stored): Buffer {
+    const bytes = Buffer.allocUnsafe(stored.bytes);
+    this.copyOut(stored, bytes, 0);
+    this.free(stored);
+    return bytes;
+  }
+
   /** Lets the pages be used again. Pages that nobody frees last until the batch ends. */
   free({ pages }: Stored): void {
     const { control } = this;

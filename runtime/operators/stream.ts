@@ -43,12 +43,7 @@ function processCount({ settings }: Run): number {
 }
 
 function* bytesOf(blocks: readonly Stored[], { pages }: Task): Generator<Buffer> {
-  for (const block of blocks) {
-    const bytes = Buffer.allocUnsafe(block.bytes);
-    pages.copyOut(block, bytes, 0);
-    pages.free(block);
-    yield bytes;
-  }
+  for (const block of blocks) yield pages.take(block);
 }
 
 function invocationOf({ command, input, output, ship = [] }: StreamOptions, run: Run): Invocation {

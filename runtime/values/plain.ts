@@ -89,7 +89,8 @@ function fromObject(value: object, type: Type): Value | undefined {
   if (type.kind === "bag") {
     if (!(Symbol.iterator in value)) return undefined;
     return Array.from(value as Iterable<unknown>, (row) => {
-      const alone = typeof row !== "object" || row === null || row instanceof Date;
+      const alone =
+        typeof row !== "object" || row === null || row instanceof Date || row instanceof Uint8Array;
       return fromPlain(alone ? [row] : row, element) as Tuple;
     });
   }

@@ -1,6 +1,7 @@
 // Runs scripts in scratch folders: in this process by compiling and importing, or through the command.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -37,6 +38,13 @@ export function storedText(folder) {
     .join("");
 }
 
+/** Node 20 can't import a file of functions in TypeScript as it is. */
+function withoutTypes(file) {
+  const { transformSync } = createRequire(import.meta.url)("esbuild");
+  fs.writeFileSync(`${file}.mjs`, transformSync(fs.readFileSync(file), { loader: "ts" }).code);
+  return pathToFileURL(`${file}.mjs`).href;
+}
+
 let modulesWritten = 0;
 
 /** Compiles a script and imports its module. A script with errors throws them, as the command prints them. */
@@ -47,6 +55,7 @@ export async function importScript(source, folder, options = {}) {
     language: "javascript",
     format: false,
     runtime: RUNTIME_URL,
+    importPath: withoutTypes,
     ...options,
   });
   if (code === null) {

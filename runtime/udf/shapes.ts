@@ -1,0 +1,82 @@
+// Converts values to the forms that a TypeScript function's parameters are declared in.
+import { fail } from "../errors.js";
+import { toPlain } from "../values/plain.js";
+import type { Text } from "../values/text.js";
+import { bytearray, fieldType } from "../values/untyped.js";
+import type { Bag, PigMap, Tuple, Type, Value } from "../values/value.js";
+
+/** What a TypeScript type says beyond its Pig type. Without a form, the value is as `toPlain` gives it. */
+export type Shape = {
+  /** `field` is a bag's row that stands for its only field. */
+  readonly form?: "array" | "iterable" | "object" | "tuple" | "field" | "record" | "map";
+  /** What null becomes, if the type allows for it. */
+  readonly ifNull?: "null" | "undefined";
+  /** Of the fields, the rows or the map's values. */
+  readonly parts?: readonly Shape[];
+};
+
+export type Converter = (value: Value) => unknown;
+
+function rowsConverter({ form, parts = [] }: Shape, type: Type, name: string): Converter {
+  const [row] = parts;
+  const convert = converterFor(row, type.element ?? bytearray, `a row of ${name}`);
+  // A bag of plain values leaves out nulls that they can't hold, as Pig's aggregates do.
+  const skipsNulls = row.form === "field" && !row.parts?.[0]?.ifNull;
+  if (form === "iterable") {
+    return (bag) => ({
+      *[Symbol.iterator]() {
+        for (const next of bag as Bag) if (!skipsNulls || next[0] !== null) yield convert(next);
+      },
+    });
+  }
+  return (bag) => {
+    const rows = [];
+    for (const next of bag as Bag) if (!skipsNulls || next[0] !== null) rows.push(convert(next));
+    return rows;
+  };
+}
+
+function fieldsConverter({ form, parts = [] }: Shape, type: Type): Converter {
+  const names = parts.map((_, i) => type.fields?.[i][0] ?? `$${i}`);
+  const fields = parts.map((part, i) => converterFor(part, fieldType(type, i), `\`${names[i]}\``));
+  if (form === "field") return (row) => fields[0]((row as Tuple)[0]);
+  if (form === "tuple") return (row) => fields.map((convert, i) => convert((row as Tuple)[i]));
+  return (row) => {
+    const object: Record<string, unknown> = {};
+    for (let i = 0; i < names.length; i++) object[names[i]] = fields[i]((row as Tuple)[i]);
+    return object;
+  };
+}
+
+function mapConverter({ form, parts = [] }: Shape, type: Type, name: string): Converter {
+  const convert = converterFor(parts[0], type.element ?? bytearray, `a value of ${name}`);
+  return (map) => {
+    const entries = Array.from(map as PigMap, ([key, value]) => [key, convert(value)] as const);
+    return form === "map" ? new Map(entries) : Object.fromEntries(entries);
+  };
+}
+
+function presentConverter(shape: Shape, type: Type, name: string): Converter {
+  if (!shape.form) return (value) => toPlain(value, type);
+  if (type.kind === "bag") return rowsConverter(shape, type, name);
+  return type.kind === "map" ? mapConverter(shape, type, name) : fieldsConverter(shape, type);
+}
+
+/** The name is how a message calls the value. */
+export function converterFor(shape: Shape, type: Type, name: string): Converter {
+  const forNull = () =>
+    shape.ifNull
+      ? shape.ifNull === "null"
+        ? null
+        : undefined
+      : fail(
+          "unexpected-null",
+          `${name} is null, which its TypeScript type doesn't allow`,
+          "add `| null` to the type, or FILTER such rows out",
+        );
+  if (type.kind === "chararray")
+    return (value) => (value === null ? forNull() : (value as Text).toString());
+  if (type.kind === "int" || type.kind === "double") return (value) => value ?? forNull();
+  const convert = presentConverter(shape, type, name);
+  return (value) => (value === null ? forNull() : convert(value));
+}

@@ -1,4 +1,3 @@
-import { instance } from "@viz-js/viz";
 import type { Entry } from "../../analyze/outline.js";
 import { nodesInOrder, scalarsOf } from "../../plan/traverse.js";
 import { isWriting, titleOf } from "../probes.js";
@@ -44,6 +43,7 @@ export async function graph(
   const edges = outline.flatMap(({ id, inputs }) =>
     inputs.map((input) => ({ tail: `${input.id}`, head: `${id}` })),
   );
+  const { instance } = await import("@viz-js/viz");
   const svg = (await instance()).renderString(
     {
       strict: true,

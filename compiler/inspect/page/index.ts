@@ -1,7 +1,6 @@
 // One self-contained page: the script, its module, its plan and its relations.
 import type { Entry } from "../../analyze/outline.js";
 import { withoutCredentials } from "../../diagnostics/credentials.js";
-import { formatted } from "../../emit/format.js";
 import { emitModule, type Program } from "../../emit/module.js";
 import { originsByLine, sourceTextOf } from "../../emit/source-map.js";
 import { optimize } from "../../optimize/index.js";
@@ -64,6 +63,7 @@ export async function inspectionPage(
     step.kind === "batch" ? { ...step, outputs: optimize(step.outputs) } : step,
   );
   const { code: raw, quotes } = emitModule({ ...program, steps }, {});
+  const { formatted } = await import("../../emit/format.js");
   const code = await formatted(raw, paths.join(program.folder, `${program.name}.ts`));
   const origins = originsByLine(code, quotes);
   const notes = notesOf(program, outline);

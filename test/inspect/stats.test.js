@@ -95,3 +95,16 @@ test("progress goes through every stage of every batch", async () => {
     { stage: "scanA2", number: 3, stages: 3, fraction: 1 },
   ]);
 });
+
+test("progress grows within a stage, with what has been read", async () => {
+  const between = [];
+  const waiting = [];
+  // Printing waits for a report, until two have differed.
+  const stdout = { write: (_, done) => (between.length < 2 ? waiting.push(done) : done()) };
+  const onProgress = ({ fraction }) => {
+    if (fraction % 1 > 0 && !between.includes(fraction)) between.push(fraction);
+    waiting.shift()?.();
+  };
+  await run(`${LOAD} DUMP a;`, numbers(400_000), { onProgress, stdout, threads: 1 }, {});
+  expect(between[1]).toBeGreaterThan(between[0]);
+});

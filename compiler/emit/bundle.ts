@@ -57,10 +57,10 @@ function installedName(file: string): string | undefined {
   return /.*\bnode_modules\/(.*)/.exec(file.replaceAll(paths.sep, "/"))?.[1];
 }
 
-/** Drops the runtime's notes to its developers, and indents with tabs. No string may span lines. */
+/** Drops the comments below the header, and indents with tabs. No string may span lines. */
 function tidied(code: string): string {
   return code
-    .replace(/^ +(\/\/.*|\/\*\*(?:(?!\*\/)[^])*\*\/)\n/gm, "")
+    .replace(/(?<=\n) *(\/\/.*|\/\*\*(?:(?!\*\/)[^])*\*\/)\n/g, "")
     .replace(/^( {2})+/gm, (indent) => "\t".repeat(indent.length / 2));
 }
 

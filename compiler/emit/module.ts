@@ -119,7 +119,7 @@ export function emitModule(
   const sections = [
     opening(name, options) + imports.join(""),
     // A runtime that doesn't fit must say so before anything else of it is used.
-    `pig.requireVersion("${VERSION}");\n${operators.drivers.code()}`,
+    `${options.isCommand ? "" : `pig.requireVersion("${VERSION}");\n`}${operators.drivers.code()}`,
     ...(module.typed ? [...signature.types, module.types.join("\n")] : []),
     module.constants.join("\n"),
     ...module.functions,

@@ -13,7 +13,6 @@ export interface Selection {
   /** What the script does before it gets to the relation. */
   readonly before: readonly Step[];
   readonly batch: Step;
-  readonly output: Written;
 }
 
 /** Stage code serves all outputs of its batch, so it gets this for those that aren't wanted. */
@@ -63,7 +62,7 @@ export function select(
   const kept = stages
     .filter((stage) => wanted.has(stage))
     .map(({ code, input, ports }) => new Stage(code, input, ports.map(replaced)));
-  return { before: steps.slice(0, index), batch: batch(...kept), output: port.output };
+  return { before: steps.slice(0, index), batch: batch(...kept) };
 }
 
 /** The paths that a step may change. Null stands for any. */

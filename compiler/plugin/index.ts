@@ -40,7 +40,7 @@ async function workerUrlFor(program: Program, warn: (message: string) => void) {
   }
 }
 
-const plugin = createUnplugin((options: PluginOptions | undefined = {}) => ({
+const plugin = createUnplugin((options: PluginOptions | undefined = {}, { framework }) => ({
   name: "pigc",
   load: {
     filter: { id: /\.pig$/ },
@@ -67,7 +67,15 @@ export let run, rows;`;
         options.threads === false
           ? "undefined"
           : await workerUrlFor(program, (text) => this.warn(text));
-      return finishedModule(program, { language: "javascript", format: false, workerUrl });
+      const { code, map } = await finishedModule(program, {
+        language: "javascript",
+        format: false,
+        workerUrl,
+      });
+      if (framework !== "webpack" && framework !== "rspack") return { code, map };
+      // These don't look for a map's sources beside its file.
+      const sources = map.sources.map((source) => paths.join(program.folder, source));
+      return { code, map: { ...map, sources } };
     },
   },
 }));

@@ -109,7 +109,7 @@ export type TaskOutcome =
       readonly results: unknown[];
       readonly warnings: Surroundings["warnings"]["byKey"];
     }
-  | { readonly kind: "failed"; readonly problem: Problem }
+  | { readonly kind: "failed"; readonly problem: Problem; readonly cause: unknown }
   | { readonly kind: "stopped" };
 
 export type Finished = Extract<TaskOutcome, { kind: "done" }>;

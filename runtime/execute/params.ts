@@ -130,7 +130,9 @@ export class Params implements Port<Params, null, null> {
 
   /** The value in a path, which a run that doesn't use the path can do without. */
   path(name: string): string {
-    return unescaped(this.raw(name));
+    const value = this.raw(name);
+    // On Windows, the backslashes of `C:\temp\new` are neither escapes nor part of a glob.
+    return process.platform === "win32" ? value.replaceAll("\\", "/") : unescaped(value);
   }
 
   /** The value as a quoted string holds it, with escapes such as `\t` read. */

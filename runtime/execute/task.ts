@@ -36,11 +36,21 @@ export function within<T>(task: Task, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw locate(error, running.statement, running.source.position?.());
+    const located = locate(error, running.statement, running.source.position?.());
+    // Only the first error has the stack that a source map leads back to the script.
+    located.cause ??= error;
+    throw located;
   } finally {
     running.source = {};
     running.statement = undefined;
   }
+}
+
+/** An error may hold things that can't cross between threads. */
+function sendable(cause: unknown): Error | undefined {
+  return cause instanceof Error
+    ? Object.assign(Error(cause.message), { stack: cause.stack })
+    : undefined;
 }
 
 export async function runTask(
@@ -79,7 +89,8 @@ export async function runTask(
     return { kind: "stopped" };
   } catch (error) {
     await connected?.abandon();
-    return { kind: "failed", problem: problemOf(error) };
+    const { cause } = locate(error);
+    return { kind: "failed", problem: problemOf(error), cause: host.run ? cause : sendable(cause) };
   } finally {
     endTask(task);
   }

@@ -155,7 +155,7 @@ export class ThreadEngine implements Engine {
     }
     run.signal?.throwIfAborted();
     const failure = outcomes.find((outcome) => outcome?.kind === "failed");
-    if (failure) throw new PigError(failure.problem);
+    if (failure) throw new PigError(failure.problem, { cause: failure.cause });
     if (crash) throw crash;
   }
 

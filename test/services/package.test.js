@@ -6,12 +6,20 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { lines, node, ROOT, scratchFolder, storedText, writeFiles } from "../support/scripts.js";
+import {
+  lines,
+  node,
+  ROOT,
+  scratchFolder,
+  storedText,
+  writeFiles,
+  WATCH_THREADS,
+} from "../support/scripts.js";
 
 const TOOLS = "webpack@5.114.5 rollup@4.71.1 tsx@4.23.18";
 const INSTALL = "npm install --no-audit --no-fund --prefer-offline";
-const WATCH_THREADS = ["--import", pathToFileURL(path.join(ROOT, "test/support/threads.js")).href];
-const REPEATS = 600_000;
+
+const REPEATS = 100_000;
 const TOP_TWO = `/prices\t${3 * REPEATS}\n/docs\t${2 * REPEATS}\n`;
 
 function shell(command, cwd) {

@@ -1,9 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
 import { PigError } from "pigc/runtime";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { numberedLines } from "../support/processes.js";
-import { importScript, node, pigc, runScript, scratchFolder } from "../support/scripts.js";
+import {
+  importScript,
+  linkPigc,
+  node,
+  pigc,
+  runScript,
+  scratchFolder,
+} from "../support/scripts.js";
 import { typeErrors } from "../support/type-check.js";
 
 const COPY = "a = LOAD '$IN' AS (n:int); b = FILTER a BY n >= $MIN; STORE b INTO '$OUT';";
@@ -136,6 +143,14 @@ describe("parameters", () => {
     expect(rows).toEqual([`(é,${2n ** 60n + 2n},4.0,yes,a)`, "({(3)})"]);
   });
 
+  test("on Windows, the backslashes in a path are separators", async () => {
+    const platform = vi.spyOn(process, "platform", "get").mockReturnValue("win32");
+    onTestFinished(() => platform.mockRestore());
+    const params = { IN: "temp\\new" };
+    const { rows } = await runScript("a = LOAD '$IN'; DUMP a;", { "temp/new": "x" }, { params });
+    expect(rows).toEqual(["(x)"]);
+  });
+
   test("one that stands for syntax needs its value when compiled, or takes its default", async () => {
     const script = "a = LOAD 'in' AS (x, y); b = FOREACH a GENERATE $FIELD; DUMP b;";
     await expect(runScript(script)).rejects.toThrow(/`FIELD` stands for syntax[^]*-p FIELD=/);
@@ -169,6 +184,18 @@ test("callers' parameters, inputs and rows are typed", () => {
       .map((wrong) => `// @ts-expect-error\n${wrong};`)
       .join("\n")}`;
   expect(typeErrors(new Map([[path.join(cwd, "caller.mts"), caller]]))).toEqual([]);
+});
+
+test("a failure's cause has a stack that leads to the script", () => {
+  const cwd = scratchFolder({
+    "job.pig": "a = LOAD 'in' AS (n:int);\n\nASSERT a BY n > 1;\nDUMP a;",
+    in: "1",
+  });
+  linkPigc(cwd);
+  pigc(["compile", "job.pig", "-o", "gen/job.mjs", "--source-map"], cwd);
+  const main = 'import("./gen/job.mjs").then(({ run }) => run())';
+  const { stderr } = node(["--enable-source-maps", "-e", main], cwd);
+  expect(stderr).toContain(`scanA (${path.join(cwd, "job.pig")}:3:1)`);
 });
 
 test("a bundle is a command", () => {

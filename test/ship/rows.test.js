@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PigError } from "pigc/runtime";
 import { describe, expect, test } from "vitest";
+import { numberedLines } from "../support/processes.js";
 import { importScript, scratchFolder, storedText } from "../support/scripts.js";
 
 const WORD_COUNT = `
@@ -32,8 +33,6 @@ async function moduleOf(source, files) {
     files: () => fs.readdirSync(cwd).filter((name) => !name.endsWith(".mjs")),
   };
 }
-
-const numbered = (count) => Array.from({ length: count }, (_, i) => `${i}\n`).join("");
 
 describe("rows", () => {
   test("needs no parameter that only names what it doesn't read, and touches no output", async () => {
@@ -140,7 +139,7 @@ describe("rows", () => {
   });
 
   test("keeps the order of the rows on several threads", async () => {
-    const job = await moduleOf(NUMBERS, { in: numbered(400_000) });
+    const job = await moduleOf(NUMBERS, { in: numberedLines(400_000) });
     const onWarning = (warning) => expect.unreachable(warning.message);
     const options = { threads: 3, settings: { "pigc.split.bytes": "65536" }, onWarning };
     let next = 0;
@@ -187,8 +186,8 @@ describe("rows", () => {
 
   test("streams side by side from one module", async () => {
     const job = await moduleOf("a = LOAD '$IN' AS (s:chararray); DUMP a;", {
-      one: numbered(90_000),
-      two: numbered(90_000).replaceAll("\n", "x\n"),
+      one: numberedLines(90_000),
+      two: numberedLines(90_000).replaceAll("\n", "x\n"),
     });
     const [one, two] = await Promise.all(
       ["one", "two"].map((IN) => job.all("a", { params: { IN } })),
@@ -207,8 +206,8 @@ describe("inputs", () => {
       for (let n = 0; n < 3000; n++) yield { n };
     }
     await job.run({ inputs: { a: source() } });
-    expect(storedText(`${job.cwd}/x`)).toBe(numbered(3000));
-    expect(storedText(`${job.cwd}/y`)).toBe(numbered(3000));
+    expect(storedText(`${job.cwd}/x`)).toBe(numberedLines(3000));
+    expect(storedText(`${job.cwd}/y`)).toBe(numberedLines(3000));
   });
 
   test("join with files, and keep a map's values whole", async () => {
@@ -241,12 +240,16 @@ describe("inputs", () => {
 
   test("fail the run when their source fails, and leave no output", async () => {
     const job = await moduleOf("a = LOAD 'in' AS (n:int); STORE a INTO 'out';");
+    const gone = new Error("the queue is gone");
     async function* failing() {
       yield { n: 1 };
       await sleep(5);
-      throw new Error("the queue is gone");
+      throw gone;
     }
-    await expect(job.run({ inputs: { a: failing() } })).rejects.toThrow("the queue is gone");
+    await expect(job.run({ inputs: { a: failing() } })).rejects.toMatchObject({
+      message: gone.message,
+      cause: gone,
+    });
     expect(job.files()).toEqual([]);
   });
 });

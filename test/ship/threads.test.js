@@ -2,27 +2,28 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { compile } from "pigc";
 import plugin from "pigc/plugin";
 import { expect, test } from "vitest";
-import { lines, node, ROOT, scratchFolder, writeFiles } from "../support/scripts.js";
+import {
+  lines,
+  linkPigc,
+  node,
+  scratchFolder,
+  writeFiles,
+  WATCH_THREADS,
+} from "../support/scripts.js";
 
-const WATCH_THREADS = ["--import", pathToFileURL(path.join(ROOT, "test/support/threads.js")).href];
 const SCRIPT = "a = LOAD 'in.txt' AS (n:int); b = FILTER a BY n > $MIN; DUMP b;";
 const OPTIONS = { paramTypes: { MIN: "int" } };
 
-/** The wait after the first row lets a worker start, and take the tasks that are left. */
 const application = (module) => `import { rows } from "${module}";
   console.log("started");
   (async () => {
     const settings = { "pigc.split.bytes": "65536" };
     let sum = 0;
-    for await (const { n } of rows("b", { params: { MIN: 1 }, threads: 2, settings })) {
-      if (sum === 0) await globalThis.workerReady;
-      sum += n;
-    }
+    for await (const { n } of rows("b", { params: { MIN: 1 }, threads: 2, settings })) sum += n;
     console.log(sum);
   })();`;
 
@@ -33,8 +34,7 @@ async function project(module, files) {
     "main.mjs": application(module),
     ...files,
   });
-  fs.mkdirSync(path.join(cwd, "node_modules"));
-  fs.symlinkSync(ROOT, path.join(cwd, "node_modules/pigc"), "junction");
+  linkPigc(cwd);
   const { code } = await compile("job.pig", { cwd, language: "javascript", ...OPTIONS });
   writeFiles(cwd, { "job.mjs": code });
   return cwd;

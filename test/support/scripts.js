@@ -11,6 +11,8 @@ import { onTestFinished } from "vitest";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const COMMAND = path.join(ROOT, "dist/bundled/pigc.js");
 export const RUNTIME_URL = pathToFileURL(path.join(ROOT, "dist/bundled/runtime.js")).href;
+/** Arguments for `node` that make it say whether worker threads did any of the work. */
+export const WATCH_THREADS = ["--import", new URL("threads.js", import.meta.url).href];
 
 export function writeFiles(folder, files) {
   for (const [name, contents] of Object.entries(files)) {
@@ -25,6 +27,12 @@ export function scratchFolder(files = {}) {
   onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
   writeFiles(folder, files);
   return folder;
+}
+
+/** Lets the modules in a folder import pigc, as if it were installed there. */
+export function linkPigc(folder) {
+  fs.mkdirSync(path.join(folder, "node_modules"));
+  fs.symlinkSync(ROOT, path.join(folder, "node_modules/pigc"), "junction");
 }
 
 export const lines = (text) => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));

@@ -128,7 +128,7 @@ ${operators.declarations.join("\n")}
 return [\n${stepCodes.join("")}];
 }`,
     isOpen &&
-      `const parameters${module.typeOnly(": pig.ParameterDeclaration[]")} = [\n${parameters.map(parameterCode).join(",\n")}];`,
+      `const parameters = pig.parameters([\n${parameters.map(parameterCode).join(",\n")}]);`,
     `const job = pig.job(${location}, script${isOpen ? ", parameters" : ""});`,
     options.isCommand
       ? commandCode(options, operators.drivers)

@@ -1,7 +1,6 @@
 import { abortedBy } from "../errors.js";
 import type { Written } from "../execute/contracts.js";
 import type { Job } from "../execute/job.js";
-import { Params } from "../execute/params.js";
 import { serveDriver, workerRole } from "../execute/worker.js";
 import type { Plain } from "../values/plain.js";
 import { decoderFor, encodingPort } from "./blocks.js";
@@ -14,22 +13,22 @@ import type { AnyOptions, RowsFunction } from "./types.js";
 export function rowsOf<Given, Inputs, Outputs>(job: Job): RowsFunction<Given, Inputs, Outputs> {
   const role = workerRole();
   if (role?.rowsOf !== undefined) {
-    const steps = job.script(new Params(job.parameters, role.params));
+    const steps = job.stepsFor(role.params);
     const portFor = (output: Written) => encodingPort(output, () => undefined);
     serveDriver([select(steps, role.rowsOf, portFor).batch], role.pages);
   }
 
   async function* rows(alias: string, options: AnyOptions = {}): AsyncGenerator<Plain> {
     const blocks = sentBy<Plain[]>(async (send, signal) => {
-      const params = Params.partial(job.parameters, options.params);
-      const script = job.script(params);
+      const params = job.parameters.resolve(options.params, true);
+      const script = job.stepsFor(params);
       const { before, batch } = select(script, alias, (output) => {
         const decode = decoderFor(output);
         return encodingPort(output, (block) => send(decode(block)));
       });
       const [wanted] = withInputs([batch], script, options.inputs);
       const steps = [preparation(before, wanted, alias), wanted];
-      await job.perform(steps, { params: params.values, rowsOf: alias }, { ...options, signal });
+      await job.perform(steps, { params, rowsOf: alias }, { ...options, signal });
     }, options.signal);
     for await (const block of blocks) {
       for (const row of block) {

@@ -1,19 +1,14 @@
 import type { Job } from "../execute/job.js";
 import type { Report } from "../execute/options.js";
-import { Params } from "../execute/params.js";
 import { withInputs } from "./inputs.js";
 import type { AnyOptions, RunFunction } from "./types.js";
 
 /** A module's `run`. */
 export function runOf<Given, Inputs>(job: Job): RunFunction<Given, Inputs> {
   async function run(options: AnyOptions = {}): Promise<Report> {
-    const params = Params.resolve(job.parameters, options.params);
-    const steps = job.script(params);
-    return job.perform(
-      withInputs(steps, steps, options.inputs),
-      { params: params.values },
-      options,
-    );
+    const params = job.parameters.resolve(options.params);
+    const steps = job.stepsFor(params);
+    return job.perform(withInputs(steps, steps, options.inputs), { params }, options);
   }
   return run as RunFunction<Given, Inputs>;
 }

@@ -1,6 +1,6 @@
 import type { Step } from "./contracts.js";
 import type { Report, RunOptions } from "./options.js";
-import { type ParameterDeclaration, Params } from "./params.js";
+import { NO_PARAMETERS, type Parameters, type Params } from "./params.js";
 import { Run } from "./run.js";
 import { ThreadEngine, type WorkerEntry } from "./threads.js";
 import { type Recipe, serveDriver, workerRole } from "./worker.js";
@@ -13,8 +13,9 @@ export interface ModuleLocation {
 
 /** A compiled script. Its module's exports, or a bundle's command, are made from this. */
 export interface Job {
-  readonly parameters: readonly ParameterDeclaration[];
-  readonly script: (params: Params) => Step[];
+  readonly parameters: Parameters;
+  /** Makes the steps anew, for one run. */
+  stepsFor(params: Recipe["params"]): Step[];
   perform(steps: readonly Step[], recipe: Recipe, options: RunOptions): Promise<Report>;
 }
 
@@ -27,15 +28,15 @@ function findEntry({ workerUrl: url, obstacle }: ModuleLocation, recipe: Recipe)
 /** In a worker thread, this starts taking tasks. */
 export function job(
   location: ModuleLocation,
-  script: Job["script"],
-  parameters: Job["parameters"] = [],
+  script: (params: Params) => Step[],
+  parameters = NO_PARAMETERS,
 ): Job {
+  const stepsFor: Job["stepsFor"] = (values) => script(parameters.withValues(values));
   const role = workerRole();
-  if (role && role.rowsOf === undefined)
-    serveDriver(script(new Params(parameters, role.params)), role.pages);
+  if (role && role.rowsOf === undefined) serveDriver(stepsFor(role.params), role.pages);
   return {
     parameters,
-    script,
+    stepsFor,
     perform(steps, recipe, options) {
       const engineFor = (run: Run) =>
         options.engine?.(run, recipe.params) ??

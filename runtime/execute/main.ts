@@ -2,7 +2,6 @@
 import { fail, messageOf, PigError, problemOf, quote, renderProblem } from "../errors.js";
 import type { Job } from "./job.js";
 import type { RunOptions } from "./options.js";
-import { Params } from "./params.js";
 import { reportedTo } from "./report.js";
 import { runOnTerminal } from "./terminal.js";
 import { workerRole } from "./worker.js";
@@ -106,7 +105,7 @@ const OPTIONS = {
 } as const;
 
 function help({ parameters }: Job): string {
-  const lines = parameters
+  const lines = parameters.declarations
     .filter(({ declared }) => !declared)
     .map(
       ({ name, type = "text", value }) =>
@@ -150,8 +149,8 @@ async function runCommandLine(job: Job, onSpark: OnSpark): Promise<void> {
   const submit = submitArguments(flags, positionals);
   if (submit) Object.assign(options, onSpark(options, submit));
   const run = (all: RunOptions) => {
-    const params = Params.resolve(job.parameters, assignments("-p", flags.param));
-    return job.perform(job.script(params), { params: params.values }, all);
+    const params = job.parameters.resolve(assignments("-p", flags.param));
+    return job.perform(job.stepsFor(params), { params }, all);
   };
   await runInterruptibly((signal) =>
     reportedTo(flags.report, () => runOnTerminal(run, { ...options, signal })),

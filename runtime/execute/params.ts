@@ -72,19 +72,24 @@ function numberFrom(value: string, { name, type }: ParameterDeclaration): Long {
   );
 }
 
+function givenEntries(names: readonly string[], given: GivenParams) {
+  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
+  const unknown = entries.map(([name]) => name).filter((name) => !names.includes(name));
+  if (unknown.length === 0) return entries;
+  const hint = `its parameters are ${names.join(", ") || "none"}. Any others were fixed when it was compiled`;
+  return fail("unknown-parameter", `this job has no parameter ${unknown.join(", ")}`, hint);
+}
+
 /** The values as texts, with a mark for each that must be given and wasn't. */
 function givenValues(declarations: readonly ParameterDeclaration[], given: GivenParams) {
   const open = declarations.filter(({ declared }) => !declared);
   const values = new Map(
     open.filter(({ value }) => !value).map(({ name }) => [name, MISSING + name + MISSING]),
   );
-  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
-  const names = open.map(({ name }) => name);
-  const unknown = entries.map(([name]) => name).filter((name) => !names.includes(name));
-  if (unknown.length > 0) {
-    const hint = `its parameters are ${names.join(", ") || "none"}. Any others were fixed when it was compiled`;
-    fail("unknown-parameter", `this job has no parameter ${unknown.join(", ")}`, hint);
-  }
+  const entries = givenEntries(
+    open.map(({ name }) => name),
+    given,
+  );
   for (const [name, value] of entries) {
     if (typeof value === "object" || String(value).includes(MISSING))
       fail("bad-parameter", `the parameter ${name} must be a number, or text without a zero byte`);
@@ -100,28 +105,8 @@ export class Params implements Port<Params, null, null> {
 
   constructor(
     private readonly declarations: readonly ParameterDeclaration[],
-    readonly values = new Map<string, string>(),
+    private readonly values: ReadonlyMap<string, string>,
   ) {}
-
-  /** Checks what a caller gave, and fills in the rest. */
-  static resolve(declarations: readonly ParameterDeclaration[], given: GivenParams = {}): Params {
-    const values = givenValues(declarations, given);
-    requireValuesIn(...values.values());
-    return new Params(declarations, values).filledIn();
-  }
-
-  /** The same, but a value that is missing is an error only where it is used. */
-  static partial(declarations: readonly ParameterDeclaration[], given: GivenParams = {}): Params {
-    return new Params(declarations, givenValues(declarations, given)).filledIn();
-  }
-
-  private filledIn(): this {
-    for (const { name, type, value } of this.declarations) {
-      if (value && !this.values.has(name)) this.values.set(name, value(this));
-      if (type && !this.raw(name).includes(MISSING)) this.long(name);
-    }
-    return this;
-  }
 
   /** The value as a command gets it. */
   raw(name: string): string {
@@ -160,3 +145,35 @@ export class Params implements Port<Params, null, null> {
 
   accept(): void {}
 }
+
+/** A script's parameters. */
+export interface Parameters {
+  readonly declarations: readonly ParameterDeclaration[];
+  /** Checks what a caller gave, and fills in the rest. If `partial`, a missing value fails only where it is used. */
+  resolve(given?: GivenParams, partial?: boolean): Map<string, string>;
+  withValues(values: ReadonlyMap<string, string>): Params;
+}
+
+export function parameters(declarations: readonly ParameterDeclaration[]): Parameters {
+  return {
+    declarations,
+    resolve(given = {}, partial = false) {
+      const values = givenValues(declarations, given);
+      if (!partial) requireValuesIn(...values.values());
+      const params = new Params(declarations, values);
+      for (const { name, type, value } of declarations) {
+        if (value && !values.has(name)) values.set(name, value(params));
+        if (type && !params.raw(name).includes(MISSING)) params.long(name);
+      }
+      return values;
+    },
+    withValues: (values) => new Params(declarations, values),
+  };
+}
+
+/** A script without parameters takes no argument, and its bundle needs nothing else of this file. */
+export const NO_PARAMETERS: Parameters = {
+  declarations: [],
+  resolve: (given = {}) => (givenEntries([], given), new Map()),
+  withValues: () => undefined as never,
+};

@@ -2,7 +2,6 @@
 import { fail, PigError, problemOf } from "../errors.js";
 import type { Step } from "../execute/contracts.js";
 import type { Job } from "../execute/job.js";
-import { Params } from "../execute/params.js";
 import { stagesOf } from "../execute/run.js";
 import { runTask } from "../execute/task.js";
 import { PageStore, type Stored } from "../operators/page-store.js";
@@ -68,12 +67,12 @@ async function attempt(socket: number, assignment: Assignment, steps: Step[]): P
   return { outcome, folders, printed: sendBlocks(socket, outcome.results, assignment, pages) };
 }
 
-export async function serveTask(socket: number, { script, parameters }: Job) {
+export async function serveTask(socket: number, job: Job) {
   const { deserialize, serialize } = process.getBuiltinModule("node:v8");
   try {
     const assignment = deserialize(readFrame(socket).bytes) as Assignment;
     process.env.TZ = assignment.timeZone;
-    const steps = script(new Params(parameters, assignment.params));
+    const steps = job.stepsFor(assignment.params);
     writeFrame(socket, "outcome", serialize(await attempt(socket, assignment, steps)));
   } catch (error) {
     writeFrame(socket, "problem", Buffer.from(JSON.stringify(problemOf(error))));

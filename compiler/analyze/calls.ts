@@ -20,8 +20,6 @@ import { checkPrepared } from "./constants.js";
 import { typeName } from "./conversions.js";
 import { type Named, rowOf } from "./fields.js";
 
-const LOOSE = { tuple: t.looseTuple, bag: t.looseBag, map: t.looseMap };
-
 /** Reading a bytearray as a double or a chararray loses least, so those come first. */
 const FROM_BYTES = 100;
 const FORGETS_TYPES = 50;
@@ -75,7 +73,7 @@ function closestOverload({ overloads }: FunctionDeclaration, args: readonly Name
 
 function converted(value: Expression, accepts: Accepted): Expression {
   if (accepts === "any" || accepts === value.type.kind) return value;
-  if (typeof accepts === "string") return cast(value, LOOSE[accepts]);
+  if (typeof accepts === "string") return cast(value, t.LOOSE_TYPES[accepts]);
   return t.sameType(value.type, accepts) ? value : cast(value, accepts);
 }
 

@@ -81,6 +81,7 @@ export const looseTuple = tupleType(null);
 export const looseBag = bagType(null);
 export const undeclaredBag: BagType = { ...looseBag, undeclared: true };
 export const looseMap = mapType();
+export const LOOSE_TYPES = { tuple: looseTuple, bag: looseBag, map: looseMap };
 
 export function isScalar(type: PigType): type is ScalarType {
   return type.kind !== "tuple" && type.kind !== "bag" && type.kind !== "map";

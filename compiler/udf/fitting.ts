@@ -22,7 +22,8 @@ function positionsIn({ fields }: t.TupleType, wanted: PlainType, refuse: Refuse)
 /** For a tuple that isn't null. */
 export function fittedRow(row: Expression, wanted: PlainType, refuse: Refuse): Expression {
   const { parts } = wanted;
-  if (!parts) return row;
+  // Of the types that take any row, `Plain[]` wants an array even where the fields have names.
+  if (!parts) return wanted.type.kind === "tuple" ? cast(row, t.looseTuple) : row;
   const items = positionsIn(row.type as t.TupleType, wanted, refuse).map((position, i) =>
     fitted(member(row, position), parts[i], refuse),
   );
@@ -32,29 +33,17 @@ export function fittedRow(row: Expression, wanted: PlainType, refuse: Refuse): E
   );
 }
 
-const LOOSE: Partial<Record<t.PigType["kind"], t.PigType>> = {
-  tuple: t.looseTuple,
-  bag: t.looseBag,
-  map: t.looseMap,
-};
-
 /** Converts as Pig does without a written cast, and keeps only the fields that the type names. */
 export function fitted(given: Expression, wanted: PlainType, refuse: Refuse): Expression {
   const { type, parts = [] } = wanted;
   if (wanted.isOpen && type.kind === "bytearray") return given;
-  const value = given.type.kind === "bytearray" ? cast(given, LOOSE[type.kind] ?? type) : given;
+  const value = given.type.kind === "bytearray" ? cast(given, t.isScalar(type) ? type : t.LOOSE_TYPES[type.kind]) : given;
   if (!t.isScalar(type) && value.type.kind !== type.kind) refuse();
   if (wanted.isOpen) return cast(value, type);
   if (type.kind === "tuple") return ifPresent(value, (row) => fittedRow(row, wanted, refuse));
   if (type.kind === "bag") {
     const [row] = parts;
-    return mapBag(value, (each) =>
-      row.isOpen && row.ifNull
-        ? each
-        : row.isOpen
-          ? cast(each, t.looseTuple)
-          : fittedRow(each, row, refuse),
-    );
+    return mapBag(value, (each) => fittedRow(each, row, refuse));
   }
   if (type.kind === "map" && parts[0].isOpen) return value;
   const common = t.commonType(value.type, type);

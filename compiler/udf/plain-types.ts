@@ -49,8 +49,7 @@ function primitiveOf(type: Type, node: Node): t.PigType | undefined {
 
 /** The row of a bag whose elements have this type. */
 export function rowFor(element: PlainType): PlainType {
-  if (element.type.kind === "tuple") return element;
-  if (element.isOpen) return { ...element, type: t.looseTuple };
+  if (element.type.kind === "tuple" || element.isOpen) return element;
   return { type: t.tupleType([t.field(null, element.type)]), form: "field", parts: [element] };
 }
 
@@ -78,9 +77,9 @@ class TypeReader {
     if (++this.depth > DEEPEST) this.refuse(type, "a type can't contain itself");
     const choices = present.map((member) => this.readPresent(member));
     this.depth--;
-    // Literals, and the `number` that arithmetic gives, don't change what an `Int` beside them is.
+    // Of an `Int` and another number, the wider type holds both.
     const [first] = choices.toSorted((a, b) => t.numberRank(b.type) - t.numberRank(a.type));
-    const spelled = ({ type }: PlainType) => (t.isNumber(type) ? "number" : t.describeType(type));
+    const spelled = ({ type }: PlainType) => t.describeType(type).replace(/^(int|float)$/, "double");
     if (choices.length === 0 || choices.some((choice) => spelled(choice) !== spelled(first)))
       this.refuse(type, "give it one type, or `unknown` for a field without one");
     if (present.length === members.length) return first;
@@ -135,7 +134,7 @@ class TypeReader {
     if (this.context.isResult && !t.isScalar(element.type) && element.type.kind !== "tuple")
       this.refuse(whole, "a bag's rows are tuples: put each element in an object");
     const row = rowFor(element);
-    return { type: { kind: "bag", row: row.type as t.TupleType }, form, parts: [row] };
+    return { type: { kind: "bag", row: row.type.kind === "tuple" ? row.type : t.looseTuple }, form, parts: [row] };
   }
 
   private map(form: "record" | "map", values: Type): PlainType {

@@ -3,7 +3,7 @@ import type { Signature, Type } from "ts-morph";
 import type { Analysis } from "../analyze/analysis.js";
 import type { FormatDeclaration, FormatSite, FormatUse } from "../catalog/declaration.js";
 import type { Span } from "../diagnostics/span.js";
-import { cast, descriptor, prepared } from "../plan/build.js";
+import { descriptor, prepared } from "../plan/build.js";
 import type { Expression, Imported } from "../plan/expressions.js";
 import * as t from "../plan/types.js";
 import { fittedRow } from "./fitting.js";
@@ -106,10 +106,7 @@ class UserFormat {
       this.implementation.refuse(
         `it stores ${t.describeType(wanted.type)}, but the rows are ${t.describeType(given.type)}`,
       );
-    const row =
-      wanted.isOpen && wanted.type.kind === "tuple"
-        ? cast(given, t.looseTuple)
-        : fittedRow(given, wanted, refuse);
+    const row = fittedRow(given, wanted, refuse);
     return { ...this.use(row.type, [wanted], "storeLocation"), row };
   }
 }

@@ -114,7 +114,7 @@ function aggregateCall(
   const refuse = refusal(
     implementation,
     "the argument",
-    { kind: "bag", row: row.type as t.TupleType },
+    t.bagType(row.type.kind === "tuple" ? row.type.fields : null),
     givenType,
     site,
   );

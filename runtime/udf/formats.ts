@@ -9,12 +9,11 @@ import { textLoader } from "../formats/pig-storage.js";
 import type { StoreOptions } from "../formats/store.js";
 import { TupleSink } from "../formats/tuple-sink.js";
 import { TupleSource } from "../formats/tuple-source.js";
-import { fromPlain } from "../values/plain.js";
 import type { Tuple, Type } from "../values/value.js";
 import type { BatchWriter, OutputFile } from "./api.js";
 import { userFailure } from "./failures.js";
 import { implementationOf, type Usage } from "./functions.js";
-import { converterFor } from "./shapes.js";
+import { converterFor, resultConverterFor } from "./shapes.js";
 
 const BATCH_ROWS = 1024;
 
@@ -40,12 +39,12 @@ function attempt<T>(usage: Usage, argument: unknown, work: () => T, statement?: 
 
 async function* parsedLines(format: UserFormat, input: ByteInput, reading: Reading) {
   const { usage, row } = format;
-  const parse = format.start();
+  const [parse, convert] = [format.start(), resultConverterFor(row)];
   for await (const lines of textLoader().read(input, { ...reading, schema: null })) {
     const nextTuple = () => {
       while (lines.next()) {
         const line = lines.text(0)?.toString() ?? "";
-        const tuple = attempt(usage, line, () => fromPlain(parse(line), row), reading.statement);
+        const tuple = attempt(usage, line, () => convert(parse(line)), reading.statement);
         if (tuple !== null) return tuple as Tuple;
       }
       return null;
@@ -57,7 +56,7 @@ async function* parsedLines(format: UserFormat, input: ByteInput, reading: Readi
 /** The rows that a loader yields for a file or a location, a batch at a time. */
 async function* yieldedRows(format: UserFormat, argument: unknown, path: string) {
   const { usage, row } = format;
-  const read = format.start();
+  const [read, convert] = [format.start(), resultConverterFor(row)];
   const tuples: Tuple[] = [];
   const batch = () => {
     const rest = tuples.splice(0).values();
@@ -65,7 +64,7 @@ async function* yieldedRows(format: UserFormat, argument: unknown, path: string)
   };
   try {
     for await (const plain of read(argument) as AsyncIterable<unknown>) {
-      const tuple = fromPlain(plain, row);
+      const tuple = convert(plain);
       if (tuple !== null && tuples.push(tuple as Tuple) === BATCH_ROWS) yield batch();
     }
   } catch (error) {

@@ -1,20 +1,15 @@
 // Calls of functions that are written in TypeScript.
 import { locate } from "../errors.js";
-import { fromPlain } from "../values/plain.js";
 import { fieldType } from "../values/untyped.js";
 import type { Tuple, Type, Value } from "../values/value.js";
 import { type Named, userFailure } from "./failures.js";
-import { converterFor, type Shape } from "./shapes.js";
+import { converterFor, resultConverterFor, type Shape } from "./shapes.js";
 
-/** A function in any language, which takes its arguments as a tuple. */
-export type UserFunction<Result> = (args: Tuple) => Result | null;
+/** A function in TypeScript, with its conversions. */
+export type UserFunction<Result> = (...args: Value[]) => Result | null;
 
 export function callFunction<Result>(call: UserFunction<Result>, ...args: Value[]): Result | null {
-  return call(args);
-}
-
-export function callWithRow<Result>(call: UserFunction<Result>, args: Tuple): Result | null {
-  return call(args);
+  return call(...args);
 }
 
 /** How to use an export of a user's module. */
@@ -49,15 +44,31 @@ export function userFunction<Result extends NonNullable<Value>>(
   const converters = (takes.fields ?? []).map((_, i) =>
     converterFor(usage.shapes?.[i] ?? {}, fieldType(takes, i), `argument ${i + 1}`),
   );
+  const [first, second] = converters;
+  const result = resultConverterFor(gives) as (plain: unknown) => Result | null;
   let implementation: Callable | undefined;
-  return (args) => {
+  // The two forms differ only in that the first makes no array, which halves the cost of a call.
+  if (converters.length === 1 || converters.length === 2) {
+    const isBinary = converters.length === 2;
+    return (a, b) => {
+      implementation ??= implementationOf(exported, usage);
+      let x, y;
+      try {
+        x = first(a);
+        return result(isBinary ? implementation(x, (y = second(b))) : implementation(x));
+      } catch (error) {
+        throw userFailure(error, usage, isBinary ? [x, y] : [x]);
+      }
+    };
+  }
+  return (...args) => {
     implementation ??= implementationOf(exported, usage);
-    const plain = new Array<unknown>(converters.length);
+    const plain = [];
     try {
-      for (let i = 0; i < converters.length; i++) plain[i] = converters[i](args[i]);
-      return fromPlain(implementation(...plain), gives) as Result | null;
+      for (let i = 0; i < converters.length; i++) plain.push(converters[i](args[i]));
+      return result(implementation(...plain));
     } catch (error) {
-      throw userFailure(error, usage, plain.flat(0));
+      throw userFailure(error, usage, plain);
     }
   };
 }
@@ -66,7 +77,7 @@ export function userFunction<Result extends NonNullable<Value>>(
 export function userCombiner(combine: UserFunction<Value>, statement: string) {
   return <State extends Value>(a: State, b: State): State => {
     try {
-      return combine([a, b]) as State;
+      return combine(a, b) as State;
     } catch (error) {
       throw locate(error, statement);
     }

@@ -1,6 +1,7 @@
 export type * from "./api.js";
 export { batchedCalls, type Called, type Calling } from "./batched-calls.js";
 export { loadLocation, storeLocation, userFormat, userLoader, userStorer } from "./formats.js";
-export { callFunction, callWithRow, userCombiner, userFunction } from "./functions.js";
+export { callFunction, userCombiner, userFunction } from "./functions.js";
 export { javaScriptFile, javaScriptFunction } from "./javascript.js";
 export { pythonFile, pythonFunction } from "./python.js";
+export { callWithRow } from "./script-calls.js";

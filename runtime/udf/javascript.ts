@@ -3,8 +3,7 @@ import { fromPlain, type Plain, toPlain } from "../values/plain.js";
 import { bytearray, fieldType } from "../values/untyped.js";
 import type { Tuple, Type, Untyped, Value } from "../values/value.js";
 import { userFailure } from "./failures.js";
-import type { UserFunction } from "./functions.js";
-import { asDeclared } from "./script-results.js";
+import { asDeclared, type ScriptFunction } from "./script-calls.js";
 
 interface JavaScriptFile {
   readonly file: string;
@@ -44,7 +43,7 @@ export function javaScriptFunction<Result extends NonNullable<Value>>(
   { name, field }: { readonly name: string; readonly field?: string },
   takes: Type<Tuple>,
   gives: Type<Result>,
-): UserFunction<Result> {
+): ScriptFunction<Result> {
   const ownName = name.slice(name.lastIndexOf(".") + 1);
   const wrapper = gives.kind === "tuple" ? undefined : field;
   return (args) => {

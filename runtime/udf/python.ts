@@ -5,10 +5,9 @@ import { atEndOf, running, type Surroundings } from "../running.js";
 import { ByteWriter } from "../values/byte-writer.js";
 import type { Tuple, Type, Value } from "../values/value.js";
 import { failedCall } from "./failures.js";
-import type { UserFunction } from "./functions.js";
 import { PythonProcess } from "./python-process.js";
 import { type Reply, valueOfReply, writeFields } from "./python-values.js";
-import { asDeclared } from "./script-results.js";
+import { asDeclared, type ScriptFunction } from "./script-calls.js";
 
 export interface PythonSource {
   readonly file: string;
@@ -47,7 +46,7 @@ interface Answer {
 }
 
 /** It can be called for one row, or in three steps for many. */
-export interface PythonFunction<Result> extends UserFunction<Result> {
+export interface PythonFunction<Result> extends ScriptFunction<Result> {
   /** Adds a call to a batch. */
   note(batch: ByteWriter, args: Tuple): void;
   /** Makes a batch's calls, and gives a function that gives their results in turn. */

@@ -1,6 +1,8 @@
-// Converts values to the forms that a TypeScript function's parameters are declared in.
+// Converts values to the forms that a TypeScript function declares, and its results back.
 import { fail } from "../errors.js";
-import { toPlain } from "../values/plain.js";
+import type { Long } from "../values/long.js";
+import { fromPlain, toPlain } from "../values/plain.js";
+import { text } from "../values/byte-writer.js";
 import type { Text } from "../values/text.js";
 import { bytearray, fieldType } from "../values/untyped.js";
 import type { Bag, PigMap, Tuple, Type, Value } from "../values/value.js";
@@ -77,6 +79,27 @@ export function converterFor(shape: Shape, type: Type, name: string): Converter 
   if (type.kind === "chararray")
     return (value) => (value === null ? forNull() : (value as Text).toString());
   if (type.kind === "int" || type.kind === "double") return (value) => value ?? forNull();
+  if (type.kind === "long") return (value) => (value === null ? forNull() : BigInt(value as Long));
   const convert = presentConverter(shape, type, name);
   return (value) => (value === null ? forNull() : convert(value));
+}
+
+/** `fromPlain` for one type, with the usual cases decided once instead of for each value. */
+export function resultConverterFor(type: Type): (plain: unknown) => Value {
+  const { kind, fields = [] } = type;
+  if (kind === "double") return (plain) => (typeof plain === "number" ? plain : fromPlain(plain, type));
+  if (kind === "chararray") return (plain) => (typeof plain === "string" ? text(plain) : fromPlain(plain, type));
+  if (kind === "long") {
+    return (plain) => {
+      const number = typeof plain === "bigint" ? Number(plain) : NaN;
+      return Number.isSafeInteger(number) ? number : fromPlain(plain, type);
+    };
+  }
+  if (fields.length === 0 || fields.some(([name]) => name === null || name in Object.prototype))
+    return (plain) => fromPlain(plain, type);
+  const parts = fields.map(([name, part]) => ({ name: name ?? "", convert: resultConverterFor(part) }));
+  return (plain) => {
+    if (typeof plain !== "object" || plain === null) return fromPlain(plain, type);
+    return parts.map(({ name, convert }) => convert((plain as Record<string, unknown>)[name]));
+  };
 }

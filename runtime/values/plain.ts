@@ -1,5 +1,5 @@
 // Pig's values as the plain JavaScript values that callers and user functions see. The table of
-// types is in docs/modules.md.
+// types is in docs/user-functions.md.
 import { fail } from "../errors.js";
 import { text } from "./byte-writer.js";
 import { DateTime } from "./datetime.js";

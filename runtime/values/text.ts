@@ -43,8 +43,19 @@ export class Text {
   }
 
   toString(): string {
-    return this.bytes.toString(undefined, this.start, this.end);
+    const { bytes, start, end } = this;
+    if (end - start > SLACK || !isAscii(this)) return bytes.toString(undefined, start, end);
+    return sixteenCharacters(bytes, start).slice(0, end - start);
   }
+}
+
+/** For a short text, this takes a third of the time of a call into Node's decoder. */
+// prettier-ignore
+function sixteenCharacters(b: Buffer, at: number): string {
+  return String.fromCharCode(
+    b[at], b[at + 1], b[at + 2], b[at + 3], b[at + 4], b[at + 5], b[at + 6], b[at + 7],
+    b[at + 8], b[at + 9], b[at + 10], b[at + 11], b[at + 12], b[at + 13], b[at + 14], b[at + 15],
+  );
 }
 
 /** Copies bytes into a buffer of their own. */

@@ -1,4 +1,4 @@
-// JavaScript and Python functions declare a schema that nothing holds them to.
+// What functions in JavaScript and Python share. They declare a schema that nothing holds them to.
 import { fail, quote } from "../errors.js";
 import { cast } from "../values/cast.js";
 import { toText } from "../values/cast-text.js";
@@ -6,6 +6,12 @@ import { fromPlain } from "../values/plain.js";
 import { bytearray, fieldType, looseTuple } from "../values/untyped.js";
 import type { Bag, LooseTuple, PigMap, Tuple, Type, Untyped, Value } from "../values/value.js";
 import { Typed } from "../values/value.js";
+
+export type ScriptFunction<Result> = (args: Tuple) => Result | null;
+
+export function callWithRow<Result>(call: ScriptFunction<Result>, args: Tuple): Result | null {
+  return call(args);
+}
 
 type Entries = PigMap<Untyped | null>;
 

@@ -7,6 +7,7 @@ import type { Program } from "./module.js";
 import { runtimeFile } from "./runtime-files.js";
 import type { SourceMap } from "./source-map.js";
 import { portablePath } from "./user-imports.js";
+import { FOR_NODE } from "./user-modules.js";
 
 const paths = process.getBuiltinModule("node:path");
 
@@ -33,11 +34,7 @@ async function bundled(program: Program, emit: FinishOptions, options: BuildOpti
       },
       loader: { ".py": "text" },
       absWorkingDir: program.folder,
-      bundle: true,
-      platform: "node",
-      target: "node20.19",
-      format: "esm",
-      logLevel: "silent",
+      ...FOR_NODE,
       ...options,
       write: false,
       metafile: true,

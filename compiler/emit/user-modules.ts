@@ -6,6 +6,14 @@ import { HEADER } from "../../runtime/execute/own-file.js";
 const paths = process.getBuiltinModule("node:path");
 const { pathToFileURL } = process.getBuiltinModule("node:url");
 
+export const FOR_NODE = {
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  format: "esm",
+  logLevel: "silent",
+} as const;
+
 function refuseBuild(error: unknown): never {
   const first = (error as Partial<Esbuild.BuildFailure>).errors?.at(0);
   if (!first?.location) throw error;
@@ -23,11 +31,7 @@ function compiled(file: string, options: Esbuild.BuildOptions): string {
     const { outputFiles } = (load("esbuild") as typeof Esbuild).buildSync({
       entryPoints: [file],
       absWorkingDir: paths.dirname(file),
-      bundle: true,
-      platform: "node",
-      target: "node20.19",
-      format: "esm",
-      logLevel: "silent",
+      ...FOR_NODE,
       ...options,
       write: false,
     });

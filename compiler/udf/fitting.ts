@@ -37,7 +37,10 @@ export function fittedRow(row: Expression, wanted: PlainType, refuse: Refuse): E
 export function fitted(given: Expression, wanted: PlainType, refuse: Refuse): Expression {
   const { type, parts = [] } = wanted;
   if (wanted.isOpen && type.kind === "bytearray") return given;
-  const value = given.type.kind === "bytearray" ? cast(given, t.isScalar(type) ? type : t.LOOSE_TYPES[type.kind]) : given;
+  const value =
+    given.type.kind === "bytearray"
+      ? cast(given, t.isScalar(type) ? type : t.LOOSE_TYPES[type.kind])
+      : given;
   if (!t.isScalar(type) && value.type.kind !== type.kind) refuse();
   if (wanted.isOpen) return cast(value, type);
   if (type.kind === "tuple") return ifPresent(value, (row) => fittedRow(row, wanted, refuse));

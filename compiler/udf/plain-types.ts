@@ -79,7 +79,8 @@ class TypeReader {
     this.depth--;
     // Of an `Int` and another number, the wider type holds both.
     const [first] = choices.toSorted((a, b) => t.numberRank(b.type) - t.numberRank(a.type));
-    const spelled = ({ type }: PlainType) => t.describeType(type).replace(/^(int|float)$/, "double");
+    const spelled = ({ type }: PlainType) =>
+      t.describeType(type).replace(/^(int|float)$/, "double");
     if (choices.length === 0 || choices.some((choice) => spelled(choice) !== spelled(first)))
       this.refuse(type, "give it one type, or `unknown` for a field without one");
     if (present.length === members.length) return first;
@@ -134,7 +135,11 @@ class TypeReader {
     if (this.context.isResult && !t.isScalar(element.type) && element.type.kind !== "tuple")
       this.refuse(whole, "a bag's rows are tuples: put each element in an object");
     const row = rowFor(element);
-    return { type: { kind: "bag", row: row.type.kind === "tuple" ? row.type : t.looseTuple }, form, parts: [row] };
+    return {
+      type: { kind: "bag", row: row.type.kind === "tuple" ? row.type : t.looseTuple },
+      form,
+      parts: [row],
+    };
   }
 
   private map(form: "record" | "map", values: Type): PlainType {

@@ -60,12 +60,14 @@ async function* exchange(
   // A command such as `head` may stop reading. Its status says whether that is a failure.
   const fed = pipeline(input, child.stdin).catch(() => undefined);
   try {
-    yield* child.stdout;
+    yield* child.stdout.iterator({ destroyOnReturn: false });
     const failure = await ended;
     if (failure) fail("command-failed", `the command ${quote(code)} ${failure}`);
   } finally {
-    child.stdin.destroy();
+    // It is ended first, so that it doesn't complain of the closed pipes.
     child.kill();
+    child.stdin.destroy();
+    child.stdout.destroy();
     await fed;
   }
 }

@@ -87,8 +87,10 @@ export function converterFor(shape: Shape, type: Type, name: string): Converter 
 /** `fromPlain` for one type, with the usual cases decided once instead of for each value. */
 export function resultConverterFor(type: Type): (plain: unknown) => Value {
   const { kind, fields = [] } = type;
-  if (kind === "double") return (plain) => (typeof plain === "number" ? plain : fromPlain(plain, type));
-  if (kind === "chararray") return (plain) => (typeof plain === "string" ? text(plain) : fromPlain(plain, type));
+  if (kind === "double")
+    return (plain) => (typeof plain === "number" ? plain : fromPlain(plain, type));
+  if (kind === "chararray")
+    return (plain) => (typeof plain === "string" ? text(plain) : fromPlain(plain, type));
   if (kind === "long") {
     return (plain) => {
       const number = typeof plain === "bigint" ? Number(plain) : NaN;
@@ -97,7 +99,10 @@ export function resultConverterFor(type: Type): (plain: unknown) => Value {
   }
   if (fields.length === 0 || fields.some(([name]) => name === null || name in Object.prototype))
     return (plain) => fromPlain(plain, type);
-  const parts = fields.map(([name, part]) => ({ name: name ?? "", convert: resultConverterFor(part) }));
+  const parts = fields.map(([name, part]) => ({
+    name: name ?? "",
+    convert: resultConverterFor(part),
+  }));
   return (plain) => {
     if (typeof plain !== "object" || plain === null) return fromPlain(plain, type);
     return parts.map(({ name, convert }) => convert((plain as Record<string, unknown>)[name]));

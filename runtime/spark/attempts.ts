@@ -1,9 +1,9 @@
 // Spark may run a task several times, also at once. Each attempt writes to folders of its own, and the
 // driver moves the files of just one attempt into the output.
+import { fail } from "../errors.js";
 import { fileSystemOf } from "../files/drivers.js";
 import type { FileSystem, Settings } from "../files/file-system.js";
 import { childOf } from "../files/paths.js";
-import { fail } from "../errors.js";
 
 /** Makes a folder beside the output's content, which is discarded with the rest of its staging. */
 export async function makeAttemptFolder(folder: string, settings: Settings): Promise<string> {

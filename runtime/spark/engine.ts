@@ -3,6 +3,7 @@ import type { Engine, Finished, TaskConditions, TaskOrder } from "../execute/con
 import { memoryBudget } from "../execute/options.js";
 import type { Run } from "../execute/run.js";
 import type { Stage } from "../execute/stage.js";
+import { inParallel } from "../files/remote/s3-bucket.js";
 import { moveContents } from "./attempts.js";
 import type { Cluster, StageRequest } from "./cluster.js";
 import { type Assignment, blocksIn, type Delivery, stageThatMade } from "./messages.js";
@@ -75,10 +76,15 @@ export class SparkEngine implements Engine {
     run.signal?.throwIfAborted();
     run.signal?.addEventListener("abort", stop);
     try {
+      const attemptFolders: [own: string, output: string][] = [];
       for await (const bytes of cluster.runStage(this.requestFor(orders, conditions))) {
         const delivery = process.getBuiltinModule("node:v8").deserialize(bytes) as Delivery;
-        await accept(await this.takeOver(delivery));
+        attemptFolders.push(...delivery.folders);
+        await accept(this.withPrintedBlocks(delivery));
       }
+      await inParallel(attemptFolders, ([own, output]) =>
+        moveContents(own, output, run.locations.filesAt(output)),
+      );
     } finally {
       run.signal?.removeEventListener("abort", stop);
       if (run.signal?.aborted) await cluster.stop();
@@ -105,12 +111,10 @@ export class SparkEngine implements Engine {
     };
   }
 
-  /** Makes one attempt's files and printed lines the task's own. */
-  private async takeOver({ outcome, printed, folders }: Delivery): Promise<Finished> {
-    const { pages, locations } = this.run;
+  private withPrintedBlocks({ outcome, printed }: Delivery): Finished {
+    const { pages } = this.run;
     const blocks = [...blocksIn(outcome.results)].filter((block) => block.forDriver);
     for (const [i, block] of blocks.entries()) Object.assign(block, pages.put(printed[i]));
-    for (const [own, folder] of folders) await moveContents(own, folder, locations.filesAt(folder));
     return outcome;
   }
 

@@ -1,4 +1,6 @@
 // All jobs but the last few share one Spark application with two executor processes.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -6,6 +8,7 @@ import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { Cluster, onSpark } from "../../dist/bundled/spark.js";
 import { canonicalRows, readCases } from "../support/cases.js";
 import {
+  COMMAND,
   lines,
   node,
   pigc,
@@ -125,6 +128,22 @@ test("large shuffles and several STOREs give the rows, counts and warnings of a 
   expect(spark.warnings[0].count).toBe(41);
 });
 
+test("functions in TypeScript and Python travel with the job", async () => {
+  const files = {
+    numbers: table(1000, (i) => [i]),
+    "own.ts": "export const twice = (n: number): number => 2 * n;",
+    "own.py": '@outputSchema("n:int")\ndef after(n):\n    return n + 1\n',
+  };
+  const script = `
+    REGISTER 'own.ts' USING typescript AS ts;
+    REGISTER 'own.py' USING jython AS py;
+    a = LOAD 'numbers' AS (n:int);
+    b = FOREACH a GENERATE (int) ts.twice(py.after(n));
+    DUMP b;`;
+  const { rows } = await runOnSpark(script, files, { settings: splitsOf(2000) });
+  expect(rows).toEqual(lines(table(1000, (i) => [`(${2 * i + 2})`])));
+});
+
 describe("when things go wrong", () => {
   const numbers = table(20_000, (i) => [i]);
   const settings = { ...splitsOf(40_000), default_parallel: "2" };
@@ -239,6 +258,21 @@ describe("as an application of its own", () => {
     const result = node([compileBundle(folder), "-p", "LEAST=2", ...SUBMIT], folder);
     expect(result).toMatchObject({ status: 0, stderr: "" });
     expect(storedText(path.join(folder, "out"))).toBe("2\n3\n");
+  });
+
+  test("Ctrl-C ends the running task, and leaves no files", async () => {
+    const folder = scratchFolder({ in: "1\n", "wait.sh": "echo $$ >pid; exec sleep 100" });
+    const script = "a = LOAD 'in'; b = STREAM a THROUGH `bash wait.sh`; STORE b INTO 'out';";
+    const args = ["run", "-e", script, ...SUBMIT];
+    const child = spawn(process.execPath, [COMMAND, ...args], { cwd: folder, stdio: "ignore" });
+    onTestFinished(() => child.kill());
+    const pid = () => fs.readFileSync(path.join(folder, "pid"), "utf8").trim();
+    await expect.poll(pid, { timeout: 100_000 }).toMatch(/\d/);
+    child.kill("SIGINT");
+    expect(await once(child, "exit")).toEqual([null, "SIGINT"]);
+    expect(fs.readdirSync(folder).sort()).toEqual(["in", "pid", "wait.sh"]);
+    const state = () => spawnSync("ps", ["-o", "stat=", "-p", pid()]).stdout.toString();
+    await expect.poll(state, { timeout: 10_000 }).toMatch(/^$|Z/);
   });
 
   test("Spark's reason for not starting is given without its trace", () => {

@@ -82,7 +82,7 @@ describe("conformance cases, cut into small tasks", () => {
   const cases = readCases();
   test.for(CASES)("%s", async (name) => {
     const { script, files, compare, stdout, stored } = cases.find((one) => one.name === name);
-    const loaded = Object.keys(files).filter((file) => script.includes(`'${file}'`));
+    const loaded = Object.keys(files).filter((file) => script.includes(`LOAD '${file}'`));
     const largest = Math.max(...loaded.map((file) => files[file].length));
     const settings = { ...splitsOf(Math.ceil(largest / 2.5)), default_parallel: "2" };
     const result = await runOnSpark(script, files, { settings });

@@ -11,6 +11,9 @@ const SMALLEST_TASK = 2 ** 20;
 /** What the driver reads while a worker starts and warms up. */
 const HEAD_START = 20 * 2 ** 20;
 
+/** Under `rows`, tasks are this small and workers only a few ahead, since their rows may pile up. */
+const PACED_TASK = 2 * 2 ** 20;
+
 /** Where workers find the stage code, or why there is no such place. */
 export type WorkerEntry = WorkerModule | { obstacle: string };
 
@@ -25,6 +28,7 @@ interface WorkerModule extends Recipe {
 export class ThreadEngine implements Engine {
   private workers?: Worker[];
   private workersAreWarm = false;
+  private isPaced = false;
   private onOutcome?: (index: number, outcome: TaskOutcome) => void;
   private onCrash?: (error: PigError) => void;
 
@@ -40,6 +44,7 @@ export class ThreadEngine implements Engine {
       this.workers = [];
       return this.explainOneThread(entry.obstacle);
     }
+    this.isPaced = entry.rowsOf !== undefined;
     this.workers = Array.from({ length: this.run.threads - 1 }, () => this.start(entry));
   }
 
@@ -97,7 +102,11 @@ export class ThreadEngine implements Engine {
     // Tasks get smaller towards the end, so that no thread is left working alone.
     const shares = [];
     for (let left = bytes; left > 0;) {
-      const size = Math.min(left, Math.max(smallest, bytes / threads / 64, left / threads / 2));
+      const size = Math.min(
+        left,
+        this.isPaced ? PACED_TASK : Infinity,
+        Math.max(smallest, bytes / threads / 64, left / threads / 2),
+      );
       shares.push(size / bytes);
       left -= size;
     }
@@ -111,6 +120,8 @@ export class ThreadEngine implements Engine {
   ): Promise<void> {
     const { run } = this;
     const round = new Round();
+    const lead = this.isPaced ? 2 * run.threads : orders.length;
+    round.letReach(lead);
     const outcomes: (TaskOutcome | undefined)[] = [];
     let [finished, accepted] = [0, 0];
     let crash: PigError | undefined;
@@ -123,6 +134,7 @@ export class ThreadEngine implements Engine {
     const deliver = async () => {
       for (let next = outcomes[accepted]; next?.kind === "done"; next = outcomes[++accepted]) {
         if (!round.stopped) await accept(next);
+        round.letReach(accepted + 1 + lead);
       }
     };
     const stop = () => round.stop();

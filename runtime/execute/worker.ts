@@ -25,11 +25,13 @@ export interface RoundRequest {
 export type WorkerReply = "ready" | { readonly index: number; readonly outcome: TaskOutcome };
 
 const STOPPED = 1 << 30;
+/** The word of a round's state that says how many of its tasks workers may have reached. */
+const REACH = 1;
 
 /** The tasks of one stage, as all threads see them: how many are claimed, and whether to stop. */
 export class Round {
   // One word holds both, so that no task can be claimed once the round has stopped.
-  constructor(readonly state: Int32Array = new Int32Array(new SharedArrayBuffer(4))) {}
+  constructor(readonly state: Int32Array = new Int32Array(new SharedArrayBuffer(8))) {}
 
   get stopped(): boolean {
     return Atomics.load(this.state, 0) >= STOPPED;
@@ -41,6 +43,17 @@ export class Round {
 
   claimed(total: number): number {
     return Math.min(total, Atomics.load(this.state, 0) & ~STOPPED);
+  }
+
+  letReach(count: number): void {
+    Atomics.store(this.state, REACH, count);
+    Atomics.notify(this.state, REACH);
+  }
+
+  /** Waits until the next task is within reach. If the round stops first, that may be never. */
+  async inReach(): Promise<void> {
+    for (let reach; this.claimed(Infinity) >= (reach = Atomics.load(this.state, REACH));)
+      await Atomics.waitAsync(this.state, REACH, reach).value;
   }
 
   claim(total: number): number | undefined {
@@ -63,6 +76,7 @@ export async function claimTasks(
     const outcome = await runTask(orders[index], conditions, { ...host, shouldStop });
     if (outcome.kind === "failed") round.stop();
     await report(index, outcome);
+    if (!host.run) await round.inReach();
   }
 }
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PigError } from "pigc/runtime";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { numberedLines } from "../support/processes.js";
 import { importScript, scratchFolder, storedText } from "../support/scripts.js";
 
@@ -138,15 +138,19 @@ describe("rows", () => {
     expect(fs.readdirSync(`${job.cwd}/dir`)).toEqual(["in"]);
   });
 
-  test("keeps the order of the rows on several threads", async () => {
+  test("keeps the order on several threads, whose workers wait for the loop", async () => {
     const job = await moduleOf(NUMBERS, { in: numberedLines(400_000) });
-    const onWarning = (warning) => expect.unreachable(warning.message);
-    const options = { threads: 3, settings: { "pigc.split.bytes": "65536" }, onWarning };
-    let next = 0;
+    const options = { threads: 2, settings: { "pigc.split.bytes": "65536" } };
+    let [next, tasksDone] = [0, 0];
+    process.once("worker", (worker) =>
+      worker.on("message", ({ outcome }) => outcome && tasksDone++),
+    );
     for await (const { n } of job.rows("a", options)) {
       if (n === next) next++;
-      // The workers get time to start, and take the tasks that are left.
-      if (n === 0) await sleep(500);
+      if (n > 0) continue;
+      await vi.waitFor(() => expect(tasksDone).toBeGreaterThanOrEqual(3), 30_000);
+      await sleep(200);
+      expect(tasksDone).toBe(3);
     }
     expect(next).toBe(400_000);
   });

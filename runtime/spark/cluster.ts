@@ -3,7 +3,7 @@ import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
 import { fail, PigError, type Problem, systemCode } from "../errors.js";
 import { fs } from "../files/local.js";
-import { localPaths } from "../files/paths.js";
+import { isWithin, localPaths } from "../files/paths.js";
 import DRIVER from "./driver.py";
 
 /** Runs a stage. The reply is an outcome for each task, in order, or one failure. */
@@ -76,17 +76,9 @@ export class Cluster {
     fs.writeFileSync(script, DRIVER);
     const server = process.getBuiltinModule("node:net").createServer().listen(address);
     try {
-      const ended = this.spawn([
-        ...this.submitArguments,
-        "--deploy-mode",
-        "client",
-        script,
-        address,
-      ]);
-      const [socket] = (await Promise.race([
-        events.once(server, "connection"),
-        ended.then(() => this.failWith("Spark didn't start")),
-      ])) as [Socket];
+      const args = [...this.submitArguments, "--deploy-mode", "client", script, address];
+      const connected = await Promise.race([events.once(server, "connection"), this.spawn(args)]);
+      const [socket] = (connected ?? this.failWith("Spark didn't start")) as [Socket];
       // A broken socket shows as the end of its lines.
       const input = socket.on("error", () => undefined).on("close", () => lines.close());
       const lines = process.getBuiltinModule("node:readline").createInterface({ input });
@@ -96,6 +88,7 @@ export class Cluster {
     }
   }
 
+  /** Resolves when spark-submit has ended. */
   private async spawn(args: string[]): Promise<void> {
     const { SPARK_HOME } = process.env;
     const program = SPARK_HOME ? localPaths.join(SPARK_HOME, "bin/spark-submit") : "spark-submit";
@@ -116,7 +109,7 @@ export class Cluster {
   }
 
   private failWith(what: string, trace?: string): never {
-    this.keepsLog = true;
+    this.keepsLog = isWithin(this.log, this.folder) && !this.submit?.child.killed;
     const cause = causeIn(
       trace ?? (fs.statSync(this.log).isFile() ? fs.readFileSync(this.log, "utf8") : ""),
     );

@@ -264,7 +264,12 @@ describe("as an application of its own", () => {
     const folder = scratchFolder({ in: "1\n", "wait.sh": "echo $$ >pid; exec sleep 100" });
     const script = "a = LOAD 'in'; b = STREAM a THROUGH `bash wait.sh`; STORE b INTO 'out';";
     const args = ["run", "-e", script, ...SUBMIT];
-    const child = spawn(process.execPath, [COMMAND, ...args], { cwd: folder, stdio: "ignore" });
+    const env = { ...process.env, TMPDIR: folder };
+    const child = spawn(process.execPath, [COMMAND, ...args], {
+      cwd: folder,
+      env,
+      stdio: "ignore",
+    });
     onTestFinished(() => child.kill());
     const pid = () => fs.readFileSync(path.join(folder, "pid"), "utf8").trim();
     await expect.poll(pid, { timeout: 100_000 }).toMatch(/\d/);

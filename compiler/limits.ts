@@ -10,6 +10,7 @@ const LIMITS = {
   nesting: [128, "the nesting of this statement", "levels"],
   terms: [10_000, "this sum or product", "terms"],
   fields: [20_000, "this row, with what is nested in it,", "fields"],
+  inputs: [127, "this GROUP", "inputs"],
   groupings: [4096, "this CUBE", "groupings"],
 } as const;
 
@@ -25,11 +26,19 @@ function sizeOf(type: PigType): { fields: number; depth: number } {
   if (isScalar(type)) return { fields: 1, depth: 0 };
   let size = sizes.get(type);
   if (!size) {
-    const inner = type.kind === "tuple" ? (type.fields ?? []).map((field) => field.type) : [type.kind === "bag" ? type.row : type.value];
-    size = inner.map(sizeOf).reduce(
-      (all, one) => ({ fields: all.fields + one.fields, depth: Math.max(all.depth, one.depth + 1) }),
-      { fields: 0, depth: 1 },
-    );
+    const inner =
+      type.kind === "tuple"
+        ? (type.fields ?? []).map((field) => field.type)
+        : [type.kind === "bag" ? type.row : type.value];
+    size = inner
+      .map(sizeOf)
+      .reduce(
+        (all, one) => ({
+          fields: all.fields + one.fields,
+          depth: Math.max(all.depth, one.depth + 1),
+        }),
+        { fields: 0, depth: 1 },
+      );
     sizes.set(type, size);
   }
   return size;

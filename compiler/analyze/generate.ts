@@ -1,8 +1,9 @@
 // The items of GENERATE, with FLATTEN and AS. They mean the same at the top level and in a block.
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
-import { call, member } from "../plan/build.js";
+import { asProjection, call, member } from "../plan/build.js";
 import type { Expression } from "../plan/expressions.js";
+import { substituted } from "../plan/traverse.js";
 import * as t from "../plan/types.js";
 import type * as Tree from "../syntax/tree.js";
 import { checkedCast, declaredType } from "./conversions.js";
@@ -17,18 +18,29 @@ export interface RowBuilder {
   expand(name: string | null, bag: Expression): Expression;
 }
 
+function expanded(value: Expression, name: string | null, builder: RowBuilder): Expression {
+  const { bag = value, lambda } = asProjection(value) ?? {};
+  const wish = bag.kind === "reference" ? bag.variable.name : name;
+  const row = builder.expand(wish && `${wish}Row`, bag);
+  return lambda
+    ? ({
+        ...substituted(lambda.body, new Map([[lambda.parameters[0], row]])),
+        type: (value.type as t.BagType).row,
+      } as Expression)
+    : row;
+}
+
 /** The fields that FLATTEN makes of a value. */
 function flattened({ value, name }: Named, { as }: Tree.Generated, builder: RowBuilder): Named[] {
   const { type } = value;
-  const wanted = as?.fields.length === 1 ? as.fields[0].name : null;
   if (type.kind === "tuple") return prefixed(name, allFields(value));
-  if (type.kind === "bag") return prefixed(name, allFields(builder.expand(wanted, value)));
+  if (type.kind === "bag") return prefixed(name, allFields(expanded(value, name, builder)));
   if (type.kind === "map") {
     const entries = t.bagType([t.field("key", t.chararray), t.field("value", type.value)]);
     return prefixed(name, allFields(builder.expand(null, call("entriesOf", [value], entries))));
   }
   if (type.kind !== "bytearray" || name === "group") return [{ value, name }];
-  const row = builder.expand(wanted, call("rowsOfUntyped", [value], t.looseBag));
+  const row = builder.expand(null, call("rowsOfUntyped", [value], t.looseBag));
   return (as?.fields.length ?? 1) > 1 ? allFields(row) : [{ value: member(row, 0), name }];
 }
 

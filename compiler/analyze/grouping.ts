@@ -13,7 +13,7 @@ import { allFields, type Named, rowOf } from "./fields.js";
 import {
   checkHint,
   FIRST,
-  hasNullPart,
+  inputIfNull,
   hasSpellings,
   identity,
   type KeyedRelation,
@@ -37,7 +37,7 @@ function groupRelations(
   const varying = keyNames.map((_, k) => k).filter((k) => !isFixed(valuesOf(k)));
   const keyValues = inputs.map(({ keys }, i) => {
     const values = varying.map((k) => keys[k].value);
-    const side = build.choice(hasNullPart(values), constant(i, t.int), constant(0, t.int));
+    const side = inputIfNull(values, i);
     return [...values.map(identity), ...(inputs.length > 1 && values.length > 0 ? [side] : [])];
   });
   const keys = keyValues[0].map(({ type }, i) => variable(keyNames[varying[i]] ?? "key", type));

@@ -1,13 +1,19 @@
 // JOIN and CROSS. More than two inputs are joined two at a time.
 import { reject } from "../diagnostics/diagnostic.js";
-import { choice, constant, not, reference } from "../plan/build.js";
+import { not, reference } from "../plan/build.js";
 import type { Expression } from "../plan/expressions.js";
 import type { Definition, Origin, PlanNode } from "../plan/nodes.js";
-import * as t from "../plan/types.js";
 import type * as Tree from "../syntax/tree.js";
 import { type Analysis, describeRelation, type Relation, schemaOf } from "./analysis.js";
 import { allFields, type Named, prefixed, rowOf } from "./fields.js";
-import { checkDistinctInputs, checkHint, hasNullPart, identity, keyedRelations } from "./keys.js";
+import {
+  checkDistinctInputs,
+  checkHint,
+  hasNullPart,
+  identity,
+  inputIfNull,
+  keyedRelations,
+} from "./keys.js";
 import { NodeBuilder, variable } from "./node-builder.js";
 
 const HINTS = ["replicated", "repl", "skewed", "merge", "merge-sparse", "bloom", "hash", "default"];
@@ -103,10 +109,7 @@ export function join(
       const values = keys.map(({ value }) => value);
       // Null keys match nothing. They are dropped where they can be, and kept apart where they can't.
       if (!isKept(i)) builder.filter(not(hasNullPart(values)));
-      const side =
-        mode === "full"
-          ? [choice(hasNullPart(values), constant(i, t.int), constant(0, t.int))]
-          : [];
+      const side = mode === "full" ? [inputIfNull(values, i)] : [];
       return {
         node: builder.node,
         fields: fieldsOf(relation),

@@ -1,6 +1,7 @@
 // What GROUP, JOIN and DISTINCT have in common. The runtime tells keys apart by their encoded bytes.
 import { reject } from "../diagnostics/diagnostic.js";
-import { call, descriptor, isNull, logic, member } from "../plan/build.js";
+import { checkLimit } from "../limits.js";
+import { call, choice, constant, descriptor, isNull, logic, member } from "../plan/build.js";
 import type { Expression, Fold } from "../plan/expressions.js";
 import * as t from "../plan/types.js";
 import type * as Tree from "../syntax/tree.js";
@@ -34,6 +35,11 @@ export function hasNullPart(keys: readonly Expression[]): Expression {
       ? [key, ...(key.type.fields ?? []).map((_, i) => member(key, i))]
       : [key];
   return logic("or", keys.flatMap(parts).map(isNull));
+}
+
+/** A further key, which keeps the null keys of different inputs apart. It is null for all others. */
+export function inputIfNull(keys: readonly Expression[], input: number): Expression {
+  return choice(hasNullPart(keys), constant(input, t.int), constant(null, t.int));
 }
 
 export interface KeyedRelation {
@@ -73,6 +79,7 @@ export function keyedRelations(
 ): KeyedRelation[] {
   const operator = tree.kind.toUpperCase();
   checkDistinctInputs(operator, inputs, tree.inputs);
+  if (tree.kind === "group") checkLimit("inputs", inputs.length, tree.span);
   const lists = analysis.diagnostics.each(tree.inputs, ({ keys }, i) => {
     const fields =
       keys === "all" ? all : analyzeList(keys.map(ungrouped), scopeOf(inputs[i], analysis));

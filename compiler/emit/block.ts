@@ -28,7 +28,7 @@ export function mayBeNull({ guards, nullable }: Value): boolean {
 
 /** The value with its guards written out. */
 export function codeOf({ code, guards }: Value): string {
-  return guards.length === 0
+  return guards.length === 0 || guards.join() === code
     ? code
     : `(${guards.map((name) => `${name} === null`).join(" || ")} ? null : ${code})`;
 }
@@ -41,8 +41,8 @@ export interface FunctionScope {
   beforeLoop(wish: string, code: string, hasState?: boolean): string;
   /** Asks for the run's parameters, as `params`. */
   useParams(): void;
-  /** The name of a relation that is used as a value. */
-  scalar(relation: PlanNode): string;
+  /** The row of a relation that is used as a value. It is read where it is first needed. */
+  scalar(relation: PlanNode): Variable;
 }
 
 /** Statements between braces, and what is known at their end. */
@@ -104,6 +104,8 @@ export class Block {
   /** Gives a value a name, unless it is simple already. */
   named(wish: string, value: Value, type: PigType): Value {
     if (value.simple && value.guards.length === 0) return value;
+    if (value.guards.join() === value.code)
+      return { ...value, guards: [], nullable: true, simple: true };
     const name = this.names.take(wish);
     const nullable = mayBeNull(value);
     const annotated = this.module.typed && (value.narrow || value.code.startsWith("["));

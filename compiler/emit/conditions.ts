@@ -7,7 +7,7 @@ import type {
   Logic,
   Ordering,
 } from "../plan/expressions.js";
-import { childrenOf } from "../plan/traverse.js";
+import { childrenOf, contains } from "../plan/traverse.js";
 import type { PigType } from "../plan/types.js";
 import { type Block, codeOf, mayBeNull, NULL, type Value } from "./block.js";
 import { castMayGiveNull } from "./operators.js";
@@ -191,6 +191,20 @@ function chained(
 }
 
 function threeValued({ operator, operands }: Logic, block: Block): Value {
+  // A few tests that cost nothing and can't fail needn't be lazy.
+  const isCheap = (operand: Expression) =>
+    !contains(operand, ({ kind }) => ["call", "cast", "scalar"].includes(kind));
+  if (
+    operands.length <= LONGEST_CONDITIONAL &&
+    operands.slice(1).every((operand) => isInline(operand) && isCheap(operand))
+  ) {
+    const codes = operands.map((operand) => codeOf(valueOf(operand, block)));
+    return {
+      code: codes.reduce((a, b) => `pig.${operator}(${a}, ${b})`),
+      guards: [],
+      nullable: true,
+    };
+  }
   const result = block.names.take("holds");
   const [first, ...rest] = operands;
   block.add(
@@ -219,7 +233,7 @@ function isNeverNull(condition: Expression, block: Block): boolean {
 export function conditionValue(condition: Expression, block: Block): Value {
   if (condition.kind === "logic" && !isNeverNull(condition, block))
     return threeValued(condition, block);
-  if (condition.kind === "not") {
+  if (condition.kind === "not" && !isNeverNull(condition, block)) {
     const operands = operandsOf([condition.operand], block);
     return operands
       ? { code: `(!${operands.values[0].code})`, guards: operands.guards, nullable: false }

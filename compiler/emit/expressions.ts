@@ -74,6 +74,15 @@ export function operandsOf(
   return { values, guards: [...guards] };
 }
 
+const RESULT_NAMES = {
+  "+": "sum",
+  "-": "difference",
+  "*": "product",
+  "/": "quotient",
+  "%": "remainder",
+  negate: "negated",
+};
+
 function nameFor(value: Expression): string {
   if (value.kind === "member")
     return (
@@ -81,7 +90,10 @@ function nameFor(value: Expression): string {
     );
   if (value.kind === "cast" && value.operand.kind === "reference")
     return `${value.operand.variable.name}_${value.type.kind}`;
-  return value.kind === "scalar" ? `${value.relation.origin.alias}Row` : "value";
+  if (value.kind === "call") return /^\w+$/.test(value.callee) ? `${value.callee}Result` : "result";
+  if (value.kind === "arithmetic") return RESULT_NAMES[value.operator];
+  if (value.kind === "aggregate") return value.operation === "count" ? "count" : "total";
+  return value.type.kind === "boolean" ? "holds" : "value";
 }
 
 function strictly(
@@ -114,7 +126,7 @@ export function valueOf(argument: Argument, block: Block): Value {
     case "parameter":
       return parameterValue(argument, block);
     case "scalar":
-      return computed(`${block.scope.scalar(argument.relation)}.row()`, [], true);
+      return block.valueOf(block.scope.scalar(argument.relation));
     case "tuple":
       return computed(`[${argument.items.map((item) => inline(item, block)).join(", ")}]`);
     case "bag": {
@@ -229,7 +241,7 @@ function callValue(call: Call, block: Block): Value {
 
 function letValue({ variable, value, body, strict, type }: Let, block: Block): Value {
   const named = block.named(
-    value.kind === "call" || value.kind === "arithmetic" ? variable.name : nameFor(value),
+    variable.name === "value" ? nameFor(value) : variable.name,
     valueOf(value, block),
     value.type,
   );

@@ -1,7 +1,7 @@
 import { propertyNames } from "../../runtime/index.js";
 import type { Argument, Callee, Fold, Imported, Template } from "../plan/expressions.js";
 import type { Origin } from "../plan/nodes.js";
-import type { PigType, ScalarKind, Schema } from "../plan/types.js";
+import type { PigType, ScalarKind, Schema, TupleType } from "../plan/types.js";
 import {
   capitalized,
   comment,
@@ -60,6 +60,16 @@ export function templateCode(template: Template, how: "raw" | "path" | "text" = 
       : `params.${how}(${stringLiteral(part.parameter)})`,
   );
   return parts.join(" + ") || '""';
+}
+
+const lastPart = (name: string) => name.slice(name.lastIndexOf(":") + 1);
+
+/** Something to call a tuple that has no name of its own. */
+function firstNames({ fields }: TupleType): string {
+  return (fields ?? [])
+    .slice(0, 2)
+    .map(({ name, type }) => lastPart(name ?? type.kind))
+    .join("_");
 }
 
 /** The top level of a module: its constants, types and functions. */
@@ -146,7 +156,7 @@ export class ModuleScope {
     const code = `readonly [${items.join(", ")}]`;
     return this.once(
       `type ${code}`,
-      `${capitalized(wish.slice(wish.lastIndexOf(":") + 1))}Tuple`,
+      `${capitalized(wish === "row" ? firstNames(type) : lastPart(wish))}Tuple`,
       (name) => this.types.push(`type ${name} = ${code};`),
     );
   }
@@ -155,11 +165,11 @@ export class ModuleScope {
   descriptor(type: PigType): string {
     if (type.kind === "tuple")
       return type.fields
-        ? this.constant("tupleType", `pig.tuple(${this.schemaCode(type.fields)})`)
+        ? this.constant(`${firstNames(type)} tuple`, `pig.tuple(${this.schemaCode(type.fields)})`)
         : "pig.looseTuple";
     if (type.kind === "bag")
       return type.row.fields
-        ? this.constant("bagType", `pig.bag(${this.descriptor(type.row)})`)
+        ? this.constant(`${firstNames(type.row)} bag`, `pig.bag(${this.descriptor(type.row)})`)
         : "pig.looseBag";
     if (type.kind !== "map") return `pig.${type.kind}`;
     return type.value.kind === "bytearray"

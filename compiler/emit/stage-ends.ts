@@ -130,7 +130,7 @@ export function writeTo(
       writeValues(`${port}.key`, node.keyValues[input], block);
       block.add(
         `${port}.endKey();`,
-        ...(node.inputs.length > 1 ? [`${port}.row.int(${input});`] : []),
+        ...(node.inputs.length > 1 ? [`${port}.row.byte(${input});`] : []),
       );
       writeValues(`${port}.row`, storedItems(node.bags[input].row), block);
       return block.add(`${port}.endRow();`);

@@ -1,3 +1,4 @@
+import type { Variable } from "../plan/expressions.js";
 import type { Origin, PlanNode } from "../plan/nodes.js";
 import type { StageGraph, StageSource } from "../stages/stage-graph.js";
 import { Block, type FunctionScope } from "./block.js";
@@ -21,6 +22,7 @@ export class StageFunction implements FunctionScope {
   private readonly ports = new Map<string, Port>();
   private readonly prologue: { name: string; code: string }[] = [];
   private readonly places = new Set<string>();
+  private readonly scalarRows = new Map<PlanNode, Variable>();
   private output?: Operator;
 
   constructor(
@@ -38,7 +40,7 @@ export class StageFunction implements FunctionScope {
   /** The parameter for an operator, or for one part of it. */
   port(node: Operator, type: string, part?: string): string {
     const argument = this.operators.nameOf(node) + (part ? `.${part}` : "");
-    const suffix = part === "left" || part === "right" ? capitalized(part) : "";
+    const suffix = part && part !== "value" ? capitalized(part) : "";
     const port = this.ports.get(argument) ?? {
       name: this.names.take(wishFor(node) + suffix),
       type,
@@ -49,13 +51,18 @@ export class StageFunction implements FunctionScope {
     return port.name;
   }
 
-  scalar(relation: PlanNode): string {
+  scalar(relation: PlanNode): Variable {
     const node = relation as Operator & { kind: "scalar" };
-    return this.port(
+    const { alias } = node.origin;
+    const port = this.port(
       node,
-      `pig.Scalar<${this.module.typeCode(node.row.type, node.origin.alias)}>`,
+      `pig.Scalar<${this.module.typeCode(node.row.type, alias)}>`,
       "value",
     );
+    const row = this.scalarRows.get(node) ?? { name: `${alias}Row`, type: node.row.type };
+    this.scalarRows.set(node, row);
+    this.body.readLater(row, () => `${port}.row()`);
+    return row;
   }
 
   useParams(): void {

@@ -45,8 +45,10 @@ class LoopWriter {
   /** Writes everything that takes a node's rows. Only the last of it may skip to the next row. */
   consumers(node: PlanNode, block: Block, isLast: boolean): void {
     const uses = this.stage.graph.uses(node);
-    for (const [i, use] of uses.entries())
+    for (const [i, use] of uses.entries()) {
+      if (i > 0) this.quoted = "";
       this.consume(use, block, isLast && i === uses.length - 1);
+    }
   }
 
   private consume({ node, input }: Use, block: Block, isLast: boolean): void {

@@ -3,7 +3,14 @@
 import { hasSpellings } from "../analyze/keys.js";
 import { choice, constant, logic, member, reference, TRUE } from "../plan/build.js";
 import type { Aggregate, Argument, Expression, Lambda, Variable } from "../plan/expressions.js";
-import type { Accumulation, Aggregation, Group, Output, PlanNode } from "../plan/nodes.js";
+import type {
+  Accumulation,
+  Aggregation,
+  Definition,
+  Group,
+  Output,
+  PlanNode,
+} from "../plan/nodes.js";
 import {
   freeVariables,
   isPinned,
@@ -112,10 +119,15 @@ class Combined {
     { feed, condition }: Rows,
     each: Expression,
     { operation, type }: Aggregate,
+    wish?: string,
   ): Expression {
     const value = condition === TRUE ? each : choice(condition, each, constant(null, each.type));
     const signature = this.signatures.of([this.signatures.id(feed), value, operation]);
-    const variable = { name: nameFor(operation, each), type, neverNull: operation === "count" };
+    const variable = {
+      name: wish ?? nameFor(operation, each),
+      type,
+      neverNull: operation === "count",
+    };
     const accumulation = this.accumulations.get(signature) ?? { variable, value, operation, feed };
     this.accumulations.set(signature, accumulation);
     return reference(accumulation.variable);
@@ -166,14 +178,20 @@ class Combined {
   }
 }
 
+const VERBS = [
+  ["sum", /^add/],
+  ["min", /^(Math.min|smaller|earlier)/],
+  ["max", /^(Math.max|larger|later)/],
+  ["first", /^keepFirst/],
+] as const;
+
 function nameFor(operation: Aggregate["operation"], value: Expression): string {
   if (operation === "count") return "count";
-  if (typeof operation.combine === "object") return "state";
-  const verb =
-    operation.accumulator?.at(1) ??
-    (/^add/.test(operation.combine) ? "sum" : /^[a-z]*/.exec(operation.combine)?.[0]);
+  const { combine } = operation;
+  if (typeof combine !== "string") return "state";
+  const verb = VERBS.find(([, combines]) => combines.test(combine))?.[0] ?? "combined";
   const [first] = freeVariables(value);
-  return first ? `${verb}${first.name[0].toUpperCase()}${first.name.slice(1)}` : (verb ?? "total");
+  return first ? `${verb}${first.name[0].toUpperCase()}${first.name.slice(1)}` : verb;
 }
 
 /** A lambda's body for a row, if it can be computed before the GROUP. */
@@ -215,16 +233,24 @@ function attempt(
         : { ...rows, condition: logic("and", [rows.condition, result]) })
     );
   };
-  const accumulated = (part: Argument): Argument => {
+  const accumulated = (part: Argument, wish?: string): Argument => {
     // A group's bag is never null.
     if (part.kind === "let" && part.strict && rowsOf(part.value)) return { ...part, strict: false };
     if (part.kind !== "aggregate") return part;
     const rows = rowsOf(part.bag);
     const value = rows && applied(part.value, rows.row);
-    return rows && value ? rows.combined.accumulate(rows, value, part) : part;
+    return rows && value ? rows.combined.accumulate(rows, value, part, wish) : part;
   };
+  // An aggregate that the script names keeps that name.
+  const named = ({ variable, value }: Definition) => ({
+    variable,
+    value: (variable.name === "value" ? value : accumulated(value, variable.name)) as Expression,
+  });
   const withoutBags = rewrite(outputs, (node) =>
-    mapExpressions(node, (value) => transformed(value, accumulated)),
+    mapExpressions(
+      node.kind === "compute" ? { ...node, definitions: node.definitions.map(named) } : node,
+      (value) => transformed(value, accumulated),
+    ),
   );
   return rewrite(
     withoutBags,

@@ -86,7 +86,7 @@ export function isTrivial(expression: Expression): boolean {
 
 /** Lets `use` mention a value several times while it is computed once. */
 export function shared(value: Expression, use: (value: Expression) => Expression): Expression {
-  if (isTrivial(value)) return use(value);
+  if (isTrivial(asProjection(value)?.bag ?? value)) return use(value);
   const variable = { name: "value", type: value.type };
   const body = use(reference(variable));
   return { kind: "let", variable, value, body, strict: false, type: body.type };
@@ -98,6 +98,26 @@ export function ifPresent(value: Expression, use: (value: Expression) => Express
   const variable = { name: "value", type: value.type, neverNull: true };
   const body = use(reference(variable));
   return { kind: "let", variable, value, body, strict: true, type: body.type };
+}
+
+/** For `bag.(a, b)`, the bag and what makes a row of one of its own. Such a bag needn't be built. */
+export function asProjection(value: Expression): { bag: Expression; lambda: Lambda } | undefined {
+  if (value.kind !== "call" || value.callee !== "mapBag" || value.acceptsNull) return undefined;
+  const [bag, lambda] = value.arguments as [Expression, Lambda];
+  const isField = (item: Expression): boolean =>
+    item.kind === "cast"
+      ? isField(item.operand)
+      : item.kind === "member" && item.tuple.kind === "reference";
+  return lambda.body.kind === "tuple" && lambda.body.items.every(isField)
+    ? { bag, lambda }
+    : undefined;
+}
+
+/** A bag and a function of its rows, or else of the rows that it is a projection of. */
+function overRows(bag: Expression, body: (row: Expression) => Expression): [Expression, Lambda] {
+  const projection = asProjection(bag);
+  if (!projection) return [bag, rowLambda(bag, body)];
+  return [projection.bag, { ...projection.lambda, body: body(projection.lambda.body) }];
 }
 
 /** A function of one row of a bag. */
@@ -112,8 +132,13 @@ export function mapBag(
   change: (row: Expression) => Expression,
   traits?: CallTraits,
 ): Expression {
-  const lambda = rowLambda(bag, change);
-  return call("mapBag", [bag, lambda], { kind: "bag", row: lambda.body.type as TupleType }, traits);
+  const [source, lambda] = overRows(bag, change);
+  return call(
+    "mapBag",
+    [source, lambda],
+    { kind: "bag", row: lambda.body.type as TupleType },
+    traits,
+  );
 }
 
 export function aggregate(
@@ -121,9 +146,9 @@ export function aggregate(
   valueOf: (row: Expression) => Expression,
   operation: "count" | Fold,
 ): Expression {
-  const value = rowLambda(bag, valueOf);
+  const [source, value] = overRows(bag, valueOf);
   const type = operation === "count" ? types.long : value.body.type;
-  return { kind: "aggregate", bag, value, operation, type };
+  return { kind: "aggregate", bag: source, value, operation, type };
 }
 
 export function countRows(bag: Expression): Expression {

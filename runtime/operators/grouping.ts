@@ -101,7 +101,7 @@ function decodeRows<Row>(
   const rows = [];
   for (let i = from; i < to; i++) {
     row.at = rowStart(words, order[i]);
-    if (input < 0 || row.int() === input) rows.push(decode(row));
+    if (input < 0 || row.bytes[row.at++] === input) rows.push(decode(row));
   }
   return rows;
 }

@@ -23,27 +23,27 @@ export interface Outputs {
   sorted: SortedRow;
 }
 
-const TUPLE_TYPE = pig.tuple([
+const PATH_BYTES_TUPLE = pig.tuple([
   ["path", pig.chararray],
   ["bytes", pig.long],
 ]);
 const KEY_VALUE_LOADER = pig.userFormat(
   keyValueLoader,
   { name: "com.acme.pig.KeyValueLoader", file: "udfs.ts", options: ["="], method: "parseLine" },
-  TUPLE_TYPE,
+  PATH_BYTES_TUPLE,
 );
-const TUPLE_TYPE2 = pig.tuple([[null, pig.chararray]]);
+const CHARARRAY_TUPLE = pig.tuple([[null, pig.chararray]]);
 const PIG_NORMALIZE = pig.userFunction(
   normalize,
   { name: "com.acme.pig.Normalize", file: "udfs.ts" },
-  TUPLE_TYPE2,
+  CHARARRAY_TUPLE,
   pig.chararray,
 );
 
 function by_pageValues() {
   return {
-    count: new pig.Count(),
-    sumBytes: new pig.LongSum(),
+    hits: new pig.Count(),
+    bytes: new pig.LongSum(),
   };
 }
 
@@ -57,8 +57,8 @@ function scanRequests(requests: pig.Source, by_page: pig.Aggregation<typeof by_p
     const key = path === null ? null : pig.callFunction(PIG_NORMALIZE, path);
     const bytes = requests.long(1);
     by_page.key.text(key);
-    by_page.values.count.add(path);
-    by_page.values.sumBytes.add(bytes);
+    by_page.values.hits.add(path);
+    by_page.values.bytes.add(bytes);
     by_page.endRow();
   }
 }
@@ -68,13 +68,13 @@ function afterByPage(by_page: pig.Aggregated<typeof by_pageValues>, sorted: pig.
     const key = by_page.key.text();
 
     // pages = FOREACH by_page GENERATE group AS page, COUNT(requests) AS hits, SUM(requests.bytes) AS bytes;
-    const count = by_page.values.count.result;
-    const sumBytes = by_page.values.sumBytes.result;
+    const hits = by_page.values.hits.result;
+    const bytes = by_page.values.bytes.result;
 
     // sorted = ORDER pages BY hits DESC, bytes;
-    sorted.key.long(count);
+    sorted.key.long(hits);
     sorted.key.descending();
-    sorted.key.long(sumBytes);
+    sorted.key.long(bytes);
     sorted.endKey();
     sorted.row.text(key);
     sorted.endRow();

@@ -27,7 +27,7 @@ export interface Outputs {
 }
 
 const R = pig.text("r");
-const TUPLE_TYPE = pig.tuple([
+const ID_NAME_TUPLE = pig.tuple([
   ["id", pig.int],
   ["name", pig.chararray],
 ]);
@@ -42,7 +42,7 @@ function scanTrees(trees: pig.Source, positionsOutput: pig.Sink): void {
 
     // DUMP positions;
     const id = trees.int(0);
-    positionsOutput.value([id, name], TUPLE_TYPE);
+    positionsOutput.value([id, name], ID_NAME_TUPLE);
     positionsOutput.int(position);
     positionsOutput.endRow();
   }
@@ -62,7 +62,7 @@ function script(): pig.Step[] {
     statement: "indexof.pig:2",
   });
   const positionsOutput = pig.dump("positions", [
-    ["tree", TUPLE_TYPE],
+    ["tree", ID_NAME_TUPLE],
     ["position", pig.int],
   ]);
   return [pig.batch(pig.stage(scanTrees, trees, positionsOutput))];

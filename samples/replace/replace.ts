@@ -27,7 +27,7 @@ export interface Outputs {
 
 const STREET = pig.text("Street");
 const ST = pig.text("St");
-const TUPLE_TYPE = pig.tuple([
+const ID_ADDRESS_TUPLE = pig.tuple([
   ["id", pig.int],
   ["address", pig.chararray],
 ]);
@@ -42,7 +42,7 @@ function scanStops(stops: pig.Source, shortenedOutput: pig.Sink): void {
 
     // DUMP shortened;
     const id = stops.int(0);
-    shortenedOutput.value([id, address], TUPLE_TYPE);
+    shortenedOutput.value([id, address], ID_ADDRESS_TUPLE);
     shortenedOutput.text(label);
     shortenedOutput.endRow();
   }
@@ -61,7 +61,7 @@ function script(): pig.Step[] {
     statement: "replace.pig:2",
   });
   const shortenedOutput = pig.dump("shortened", [
-    ["stop", TUPLE_TYPE],
+    ["stop", ID_ADDRESS_TUPLE],
     ["label", pig.chararray],
   ]);
   return [pig.batch(pig.stage(scanStops, stops, shortenedOutput))];

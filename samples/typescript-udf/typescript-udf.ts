@@ -33,27 +33,26 @@ type SluggedTuple = readonly [
   slug: pig.Text | null,
   rating: number | null,
 ];
-type RowTuple = readonly [rating: number | null];
-type RowTuple2 = readonly [logs: number | null, count: number | null];
-type RowTuple3 = readonly [slug: pig.Text | null];
+type LogsCountTuple = readonly [logs: number | null, count: number | null];
+type SlugTuple = readonly [slug: pig.Text | null];
 
-const TUPLE_TYPE = pig.tuple([[null, pig.chararray]]);
+const CHARARRAY_TUPLE = pig.tuple([[null, pig.chararray]]);
 const MY_SLUG = pig.userFunction(
   slug,
   { name: "my.slug", file: "udfs.ts" },
-  TUPLE_TYPE,
+  CHARARRAY_TUPLE,
   pig.chararray,
 );
-const TUPLE_TYPE2 = pig.tuple([
+const AUTHOR_SLUG_TUPLE = pig.tuple([
   ["author", pig.chararray],
   ["slug", pig.chararray],
   ["rating", pig.double],
 ]);
-const TUPLE_TYPE3 = pig.tuple([
+const LOGS_COUNT_TUPLE = pig.tuple([
   ["logs", pig.double],
   ["count", pig.double],
 ]);
-const TUPLE_TYPE4 = pig.tuple([[null, TUPLE_TYPE3]]);
+const TUPLE_TUPLE = pig.tuple([[null, LOGS_COUNT_TUPLE]]);
 const MY_GEOMETRIC_MEAN_FINISH = pig.userFunction(
   geometricMean,
   {
@@ -62,19 +61,19 @@ const MY_GEOMETRIC_MEAN_FINISH = pig.userFunction(
     method: "finish",
     shapes: [{ form: "object", parts: [{}, {}] }],
   },
-  TUPLE_TYPE4,
+  TUPLE_TUPLE,
   pig.double,
 );
-const TUPLE_TYPE5 = pig.tuple([[null, pig.double]]);
+const DOUBLE_TUPLE = pig.tuple([[null, pig.double]]);
 const MY_GEOMETRIC_MEAN_START = pig.userFunction(
   geometricMean,
   { name: "my.geometricMean", file: "udfs.ts", method: "start" },
-  TUPLE_TYPE5,
-  TUPLE_TYPE3,
+  DOUBLE_TUPLE,
+  LOGS_COUNT_TUPLE,
 );
-const TUPLE_TYPE6 = pig.tuple([
-  [null, TUPLE_TYPE3],
-  [null, TUPLE_TYPE3],
+const TUPLE_TUPLE_TUPLE = pig.tuple([
+  [null, LOGS_COUNT_TUPLE],
+  [null, LOGS_COUNT_TUPLE],
 ]);
 const MY_GEOMETRIC_MEAN_COMBINE = pig.userFunction(
   geometricMean,
@@ -87,12 +86,12 @@ const MY_GEOMETRIC_MEAN_COMBINE = pig.userFunction(
       { form: "object", parts: [{}, {}] },
     ],
   },
-  TUPLE_TYPE6,
-  TUPLE_TYPE3,
+  TUPLE_TUPLE_TUPLE,
+  LOGS_COUNT_TUPLE,
 );
 const USER_COMBINER = pig.userCombiner(MY_GEOMETRIC_MEAN_COMBINE, "typescript-udf.pig:7");
-const TUPLE_TYPE7 = pig.tuple([["slug", pig.chararray]]);
-const BAG_TYPE = pig.bag(TUPLE_TYPE7);
+const SLUG_TUPLE = pig.tuple([["slug", pig.chararray]]);
+const SLUG_BAG = pig.bag(SLUG_TUPLE);
 
 function scanPosts(posts: pig.Source, by_author: pig.Grouping): void {
   pig.at("typescript-udf.pig:5");
@@ -131,26 +130,26 @@ function afterByAuthor(by_author: pig.Groups, sorted: pig.Sorting): void {
     const in_order = pig.sortBag(
       slugged,
       (a: SluggedTuple, b: SluggedTuple) => pig.orderTexts(a[1], b[1]),
-      TUPLE_TYPE2,
+      AUTHOR_SLUG_TUPLE,
     );
-    const value = pig.foldBag(
-      pig.mapBag(slugged, (row: SluggedTuple): RowTuple => [row[2]]),
-      (row: RowTuple): RowTuple2 | null => {
-        const rating = row[0];
+    const total = pig.foldBag(
+      slugged,
+      (row: SluggedTuple): LogsCountTuple | null => {
+        const rating = row[2];
         return rating === null
           ? null
-          : (pig.callFunction(MY_GEOMETRIC_MEAN_START, rating) as RowTuple2 | null);
+          : (pig.callFunction(MY_GEOMETRIC_MEAN_START, rating) as LogsCountTuple | null);
       },
       USER_COMBINER,
     );
-    const value2 = value === null ? null : pig.callFunction(MY_GEOMETRIC_MEAN_FINISH, value);
-    const value3 = pig.mapBag(in_order, (row: SluggedTuple): RowTuple3 => [row[1]]);
+    const value = total === null ? null : pig.callFunction(MY_GEOMETRIC_MEAN_FINISH, total);
+    const value2 = pig.mapBag(in_order, (row: SluggedTuple): SlugTuple => [row[1]]);
 
     // sorted = ORDER authors BY group;
     sorted.key.text(author);
     sorted.endKey();
-    sorted.row.double(value2);
-    BAG_TYPE.write(sorted.row, value3);
+    sorted.row.double(value);
+    SLUG_BAG.write(sorted.row, value2);
     sorted.endRow();
   }
 }
@@ -159,12 +158,12 @@ function dumpSorted(sorted: pig.Sorted, sortedOutput: pig.Sink): void {
   while (sorted.next()) {
     const author = sorted.key.text();
     const value = sorted.row.double();
-    const value2 = BAG_TYPE.read(sorted.row) as pig.Bag<RowTuple3> | null;
+    const value2 = SLUG_BAG.read(sorted.row) as pig.Bag<SlugTuple> | null;
 
     // DUMP sorted;
     sortedOutput.text(author);
     sortedOutput.double(value);
-    sortedOutput.value(value2, BAG_TYPE);
+    sortedOutput.value(value2, SLUG_BAG);
     sortedOutput.endRow();
   }
 }
@@ -186,7 +185,7 @@ function script(): pig.Step[] {
   const sortedOutput = pig.dump("sorted", [
     ["group", pig.chararray],
     [null, pig.double],
-    [null, BAG_TYPE],
+    [null, SLUG_BAG],
   ]);
   return [
     pig.batch(

@@ -25,7 +25,7 @@ const DELIMITERS = pig.delimiters(SPACE);
 
 function groupedValues() {
   return {
-    count: new pig.Count(),
+    total: new pig.Count(),
   };
 }
 
@@ -42,7 +42,7 @@ function scanLines(lines: pig.Source, grouped: pig.Aggregation<typeof groupedVal
 
       // grouped = GROUP words BY word;
       grouped.key.text(word);
-      grouped.values.count.add(word);
+      grouped.values.total.add(word);
       grouped.endRow();
     }
   }
@@ -53,11 +53,11 @@ function dumpCounts(grouped: pig.Aggregated<typeof groupedValues>, countsOutput:
     const word = grouped.key.text();
 
     // counts = FOREACH grouped GENERATE group AS word, COUNT(words) AS total;
-    const count = grouped.values.count.result;
+    const total = grouped.values.total.result;
 
     // DUMP counts;
     countsOutput.text(word);
-    countsOutput.long(count);
+    countsOutput.long(total);
     countsOutput.endRow();
   }
 }

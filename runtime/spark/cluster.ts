@@ -3,7 +3,7 @@ import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
 import { fail, PigError, type Problem, systemCode } from "../errors.js";
 import { fs } from "../files/local.js";
-import { isWithin, localPaths } from "../files/paths.js";
+import { localPaths } from "../files/paths.js";
 import DRIVER from "./driver.py";
 
 /** Runs a stage. The reply is an outcome for each task, in order, or one failure. */
@@ -109,7 +109,7 @@ export class Cluster {
   }
 
   private failWith(what: string, trace?: string): never {
-    this.keepsLog = isWithin(this.log, this.folder) && !this.submit?.child.killed;
+    this.keepsLog = this.log.startsWith(this.folder) && !this.submit?.child.killed;
     const cause = causeIn(
       trace ?? (fs.statSync(this.log).isFile() ? fs.readFileSync(this.log, "utf8") : ""),
     );

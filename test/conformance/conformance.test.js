@@ -1,12 +1,11 @@
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import zlib from "node:zlib";
 import { compile } from "pigc";
 import { afterAll, expect, test } from "vitest";
 import { canonicalRows, readCases } from "../support/cases.js";
 import { ROOT, runScript, writeFiles } from "../support/scripts.js";
+import { storedText } from "../support/stored.js";
 import { typeErrors } from "../support/type-check.js";
 
 const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "pigc-cases-")));
@@ -17,16 +16,6 @@ afterAll(() => {
   fs.rmSync(home, { recursive: true });
 });
 
-function partText(file) {
-  if (file.endsWith(".gz")) return zlib.gunzipSync(fs.readFileSync(file));
-  return file.endsWith(".bz2") ? execFileSync("bzip2", ["-dc", file]) : fs.readFileSync(file);
-}
-
-function storedText(folder) {
-  const parts = fs.readdirSync(folder).filter((name) => name.startsWith("part-"));
-  return Buffer.concat(parts.sort().map((name) => partText(path.join(folder, name)))).toString();
-}
-
 test.for(readCases().map((one) => [one.name, one]))("%s", async ([name, one]) => {
   const folder = path.join(home, name);
   writeFiles(folder, { ...one.files, "script.pig": one.script });
@@ -36,14 +25,19 @@ test.for(readCases().map((one) => [one.name, one]))("%s", async ([name, one]) =>
 
   const running = runScript(one.script, {}, { folder, compile: one.options });
   if (one.fails) {
-    const error = await running.then(() => null, (failure) => failure);
+    const error = await running.then(
+      () => null,
+      (failure) => failure,
+    );
     expect(error?.diagnostics ?? error?.code).toBeDefined();
     for (const text of one.mentions) expect(`${error.statement} ${error.message}`).toContain(text);
     return;
   }
-  const expectSame = (actual, wanted) => expect(canonicalRows(actual, one.compare)).toEqual(canonicalRows(wanted, one.compare));
+  const expectSame = (actual, wanted) =>
+    expect(canonicalRows(actual, one.compare)).toEqual(canonicalRows(wanted, one.compare));
   expectSame((await running).stdout, one.stdout);
-  for (const stored of one.stored) expectSame(storedText(path.join(folder, stored.folder)), stored.text);
+  for (const stored of one.stored)
+    expectSame(await storedText(path.join(folder, stored.folder)), stored.text);
 });
 
 test("every case's module passes tsc --strict without any", { timeout: 180_000 }, () => {

@@ -74,4 +74,4 @@ export { fileCommand } from "./commands/file-command.js";
 export { shell } from "./commands/shell.js";
 export { link } from "./files/drivers.js";
 export { refuseCredentials } from "./files/locations.js";
-export { codecs, globs, remoteFiles } from "./files/optional.js";
+export * from "./files/optional.js";

@@ -153,6 +153,7 @@ export function addCompileCommand(program: Command): void {
       ).choices(["ts", "mts", "js", "mjs"]),
     )
     .option("--bundle", "write one file that Node runs without node_modules")
+    .option("--all-codecs", "link every codec, and not only those that the script's paths suggest")
     .option("--source-map", "also write a map that leads back to the script")
     .addOption(
       new Option(

@@ -13,6 +13,7 @@ export interface OutputFile {
 
 export interface FileOptions {
   readonly bundle?: boolean;
+  readonly allCodecs?: boolean;
   readonly engine?: string;
   readonly sourceMap?: boolean;
 }
@@ -31,7 +32,7 @@ export async function declarationFile(program: Program, path: string): Promise<O
 export async function moduleFiles(
   program: Program,
   path: string,
-  { bundle, engine, sourceMap }: FileOptions,
+  { bundle, allCodecs, engine, sourceMap }: FileOptions,
 ): Promise<OutputFile[]> {
   const language = path.endsWith("ts") ? "typescript" : "javascript";
   const companions: OutputFile[] = [];
@@ -45,9 +46,10 @@ export async function moduleFiles(
   const { code, map } = bundle
     ? await (
         await import("./bundle.js")
-      ).bundleCommand(program, path, { sourceMap, spark: engine === "spark" })
+      ).bundleCommand(program, path, { sourceMap, allCodecs, spark: engine === "spark" })
     : await finishedModule(program, {
         language,
+        allCodecs,
         output: path,
         importPath: language === "javascript" ? importPath : undefined,
       });

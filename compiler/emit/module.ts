@@ -6,7 +6,7 @@ import type { Template } from "../plan/expressions.js";
 import type { CommandArgument, Origin, Step } from "../plan/nodes.js";
 import type { OpenParameter } from "../preprocess/parameters.js";
 import { planStages } from "../stages/index.js";
-import { Drivers } from "./drivers.js";
+import { Drivers, type LinkOptions } from "./drivers.js";
 import { calleeCode, ModuleScope, placeCode, templateCode } from "./module-scope.js";
 import { OperatorScope } from "./operator-scope.js";
 import { signatureOf } from "./signature.js";
@@ -14,17 +14,13 @@ import { comment, Names, stringLiteral } from "./spelling.js";
 import { type ImportOptions, importPathOf } from "./user-imports.js";
 import { emitStage } from "./stage.js";
 
-export interface EmitOptions extends ImportOptions {
+export interface EmitOptions extends ImportOptions, LinkOptions {
   /** The default is TypeScript. */
   readonly language?: "typescript" | "javascript";
   /** Where the module imports the runtime from. The default is `pigc/runtime`. */
   readonly runtime?: string;
   /** Code for a URL that workers may load without a check, because no application is mixed into it. */
   readonly workerUrl?: string;
-  /** Links every file system and codec, and not only those that the script's paths suggest. */
-  readonly linkAll?: boolean;
-  /** Makes the module a command, which exports nothing. */
-  readonly isCommand?: boolean;
   /** Gives the command the Spark engine. */
   readonly spark?: boolean;
 }
@@ -102,7 +98,7 @@ export function emitModule(
   options: EmitOptions,
 ): { code: string; quotes: readonly Origin[] } {
   const module = new ModuleScope(options.language !== "javascript");
-  const operators = new OperatorScope(module, new Drivers(options.linkAll));
+  const operators = new OperatorScope(module, new Drivers(options, parameters));
   const signature = signatureOf(steps, parameters, module.names);
   const stepCodes = steps.map((step) => `${stepCode(step, module, operators)},\n`);
   const isOpen = parameters.length > 0;

@@ -1,19 +1,23 @@
 // Plain local paths and gzip are always there. A module links globs, other codecs and other file
 // systems only if one of its paths may need them, so that a bundler drops them from the rest.
 import { fail } from "../errors.js";
-import type { Codec } from "./codecs/codec.js";
+import type { CodecName, Decoder, Encoder } from "./codecs/codec.js";
 import type { FileEntry, FileSystem, Settings } from "./file-system.js";
 import { localFiles } from "./local.js";
 import type { Locations } from "./locations.js";
 import { serverOf } from "./paths.js";
 
-export interface Drivers {
+type OptionalCodec = Exclude<CodecName, "gz">;
+
+/** Each encoder is linked on its own, since some are larger than the rest of a bundle. */
+type Encoders = { readonly [Name in OptionalCodec as `${Name}Encoder`]?: () => Promise<Encoder> };
+
+export interface Drivers extends Encoders {
   /** By URL scheme, with its colon. */
   readonly fileSystems?: Partial<
     Record<`${string}:`, (server: string, settings: Settings) => FileSystem>
   >;
-  /** By file extension. */
-  readonly codecs?: Partial<Record<string, () => Promise<Codec>>>;
+  readonly decoders?: Record<OptionalCodec, () => Promise<Decoder>>;
   /** Finds the files and folders of a LOAD whose path may be a glob or a comma list. */
   readonly findRoots?: (location: string, locations: Locations) => Promise<FileEntry[]>;
 }

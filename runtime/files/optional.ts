@@ -6,12 +6,27 @@ import { webHdfs } from "./remote/webhdfs.js";
 
 export const globs: Drivers = { findRoots };
 
-export const codecs: Drivers = {
-  codecs: {
-    bz2: async () => (await import("./codecs/bzip2.js")).bzip2,
-    zst: async () => (await import("./codecs/zstd.js")).zstd,
-    snappy: async () => (await import("./codecs/snappy.js")).snappy,
+export const decoders: Drivers = {
+  decoders: {
+    bz2: async () => (await import("./codecs/bzip2.js")).decode,
+    zst: async () => (await import("./codecs/zstd.js")).decode,
+    snappy: async () => (await import("./codecs/snappy.js")).decode,
   },
+};
+
+export const bzip2Encoder: Drivers = {
+  bz2Encoder: async () => (await import("./codecs/bzip2-encoder.js")).loadEncoder(),
+};
+
+export const zstdEncoder: Drivers = {
+  async zstEncoder() {
+    const library = await (await import("@hpcc-js/wasm-zstd")).Zstd.load();
+    return (block) => library.compress(block);
+  },
+};
+
+export const snappyEncoder: Drivers = {
+  snappyEncoder: async () => (await import("./codecs/snappy.js")).encode,
 };
 
 export const remoteFiles: Drivers = {

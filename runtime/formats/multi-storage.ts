@@ -1,7 +1,5 @@
 import { fail, quote } from "../errors.js";
 import type { CodecName } from "../files/codecs/codec.js";
-import { link } from "../files/drivers.js";
-import { codecs } from "../files/optional.js";
 import { ByteWriter } from "../values/byte-writer.js";
 import { toText } from "../values/cast-text.js";
 import { Text } from "../values/text.js";
@@ -140,7 +138,6 @@ export function multiStorage(
   };
   return {
     open(writing) {
-      if (layout.codec === "bz2") link(codecs);
       const files = new KeyedFiles(layout, writing);
       const handle = new TupleSink((tuple) => files.add(tuple));
       return {

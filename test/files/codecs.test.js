@@ -1,9 +1,8 @@
-import { spawnSync } from "node:child_process";
-import fs from "node:fs";
 import path from "node:path";
-import { deflateSync, gunzipSync, gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import { compile } from "pigc";
 import { describe, expect, test } from "vitest";
+import { storedText } from "../support/stored.js";
 import { numberedLines } from "../support/processes.js";
 import { node, pigc, runScript, scratchFolder } from "../support/scripts.js";
 
@@ -67,12 +66,11 @@ test.each([
   expect(stdout === LARGE).toBe(true);
 });
 
-test("other programs read what is written", async () => {
+test("other libraries read what is written", async () => {
   const script = "a = LOAD 'in'; STORE a INTO 'out.gz'; STORE a INTO 'out.bz2';";
   const { folder } = await runScript(script, { in: LARGE });
-  const part = (extension) => path.join(folder, `out.${extension}/part-m-00000.${extension}`);
-  expect(gunzipSync(fs.readFileSync(part("gz"))).toString() === LARGE).toBe(true);
-  expect(spawnSync("bzip2", ["-dc", part("bz2")]).stdout.toString() === LARGE).toBe(true);
+  for (const name of ["out.gz", "out.bz2"])
+    expect((await storedText(path.join(folder, name))) === LARGE).toBe(true);
 });
 
 test.each([SMALL, LARGE])("zeros between gzip streams don't end the file early", async (text) => {
@@ -89,14 +87,33 @@ test("a bundle reads and writes compressed files without node_modules", () => {
   expect(node(["job.mjs"], folder)).toMatchObject({ stdout: SMALL.repeat(10), stderr: "" });
 });
 
+test("a bundle has the encoder of a parameter's default, and says how to get another", () => {
+  const script = "%default out out.zst\na = LOAD 'in.txt'; STORE a INTO '$out';";
+  const folder = scratchFolder({ "in.txt": SMALL, "job.pig": script });
+  const runJob = (...args) => node(["job.mjs", ...args], folder);
+  pigc(["compile", "job.pig", "--bundle"], folder);
+  expect(runJob().status).toBe(0);
+  expect(runJob("-p", "out=out.bz2")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--all-codecs"),
+  });
+  pigc(["compile", "job.pig", "--bundle", "--all-codecs"], folder);
+  expect(runJob("-p", "out=out.bz2").status).toBe(0);
+});
+
 test.each([
   ["a = LOAD 'in.txt'; STORE a INTO 'out'; rmf old", undefined],
-  ["a = LOAD 'in'; DUMP a;", "pig.codecs"],
-  ["a = LOAD 'in.txt'; STORE a INTO 'out.bz2';", "pig.codecs"],
+  ["a = LOAD 'in'; DUMP a;", "pig.decoders"],
+  ["a = LOAD 'in.txt'; STORE a INTO 'out.zst';", "pig.zstdEncoder"],
+  [
+    "a = LOAD 'in.txt'; STORE a INTO '$out';",
+    "pig.bzip2Encoder, pig.zstdEncoder, pig.snappyEncoder, pig.remoteFiles",
+  ],
+  ["SET output.compression.codec org.apache.hadoop.io.compress.SnappyCodec;", "pig.snappyEncoder"],
   ["rmf s3://bucket/out", "pig.remoteFiles"],
-  ["a = LOAD '$input'; DUMP a;", "pig.globs, pig.codecs, pig.remoteFiles"],
+  ["a = LOAD '$input'; DUMP a;", "pig.globs, pig.decoders, pig.remoteFiles"],
   ["a = LOAD '*.txt'; DUMP a;", "pig.globs"],
-  ["a = LOAD 'in.txt'; STORE a INTO 'o' USING MultiStorage('o', '0', 'bz2');", "pig.codecs"],
+  ["a = LOAD 'in.txt'; STORE a INTO 'o' USING MultiStorage('o', '0', 'bz2');", "pig.bzip2Encoder"],
 ])("a module links only what it may need: %s", async (source, linked) => {
   const { code } = await compile("script.pig", { source, format: false, cwd: scratchFolder() });
   expect(/pig\.link\((.*)\)/.exec(code)?.[1]).toBe(linked);

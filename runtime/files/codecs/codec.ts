@@ -1,16 +1,14 @@
 import { fail, messageOf, PigError, systemCode } from "../../errors.js";
-import type { Awaitable } from "../../execute/contracts.js";
 import type { Chunks } from "../bytes.js";
 import { linked } from "../drivers.js";
 import type { ByteOutput, FileEntry, Settings } from "../file-system.js";
-import { gzip } from "./gzip.js";
+import { gunzip, gzip } from "./gzip.js";
 
-export interface Codec {
-  /** Throws if the bytes are damaged or stop short. */
-  decompress(stored: Chunks, file: FileEntry): Chunks;
-  /** Gives what makes a whole stream of a block. Streams one after another are one valid file. */
-  compressor(): Awaitable<(block: Buffer) => Uint8Array>;
-}
+/** Throws if the bytes are damaged or stop short. */
+export type Decoder = (stored: Chunks, file: FileEntry) => Chunks;
+
+/** Makes a whole stream of a block. Streams one after another are one valid file. */
+export type Encoder = (block: Buffer) => Uint8Array;
 
 /** A codec is known by its files' extension. */
 export type CodecName = "gz" | "bz2" | "zst" | "snappy";
@@ -47,21 +45,18 @@ export function codecOfOutput(path: string, settings: Settings): CodecName | nul
   );
 }
 
-async function loadCodec(name: CodecName, path: string): Promise<Codec> {
-  if (name === "gz") return gzip;
-  return (
-    linked.codecs?.[name]?.() ??
-    fail(
-      "unknown-codec",
-      `${path} needs the .${name} codec, which this module was compiled without`,
-      "in the script, end a folder's path with /, and SET the codec of an output",
-    )
+function notLinked(name: CodecName, path: string): never {
+  return fail(
+    "unknown-codec",
+    `${path} needs the .${name} codec, which this module was compiled without`,
+    "use pigc compile --all-codecs, or in the script end a folder's path with / and SET an output's codec",
   );
 }
 
 export async function* decompressed(name: CodecName, file: FileEntry, stored: Chunks): Chunks {
   try {
-    yield* (await loadCodec(name, file.path)).decompress(stored, file);
+    const decode = name === "gz" ? gunzip : await linked.decoders?.[name]();
+    yield* (decode ?? notLinked(name, file.path))(stored, file);
   } catch (error) {
     if (error instanceof PigError || systemCode(error)) throw error;
     fail("corrupt-input", `${file.path} can't be decompressed: ${messageOf(error)}`);
@@ -70,7 +65,8 @@ export async function* decompressed(name: CodecName, file: FileEntry, stored: Ch
 
 /** Gives what turns an output into a compressed one. */
 export async function compressor(name: CodecName, path: string) {
-  const compress = await (await loadCodec(name, path)).compressor();
+  const compress =
+    name === "gz" ? gzip : await (linked[`${name}Encoder`]?.() ?? notLinked(name, path));
   return (output: ByteOutput): ByteOutput => {
     let pending: Buffer[] = [];
     let size = 0;

@@ -1,6 +1,6 @@
 import type { Unzip } from "node:zlib";
-import { joined } from "../bytes.js";
-import type { Codec } from "./codec.js";
+import { type Chunks, joined } from "../bytes.js";
+import type { FileEntry } from "../file-system.js";
 
 const zlib = () => process.getBuiltinModule("node:zlib");
 
@@ -8,23 +8,24 @@ const zlib = () => process.getBuiltinModule("node:zlib");
 const SMALL_FILE = 64 * 1024;
 
 /** Also reads zlib's own framing, which Hadoop's `.deflate` files have. */
-export const gzip: Codec = {
-  async *decompress(stored, { kind, size }) {
-    let engine: Unzip;
-    if (kind === "file" && size < SMALL_FILE) {
-      const result: unknown = zlib().unzipSync(await joined(stored), { info: true });
-      const whole = result as { buffer: Buffer; engine: Unzip };
-      engine = whole.engine;
-      yield whole.buffer;
-    } else {
-      // The thread pool inflates a few chunks ahead of the rows being processed.
-      const options = { chunkSize: 2 ** 20, highWaterMark: 2 ** 22 };
-      engine = zlib().createUnzip(options);
-      // A failure on either side comes out of the loop that reads the result.
-      yield* process.getBuiltinModule("node:stream").pipeline(stored, engine, () => undefined);
-    }
-    // zlib stops without a word at a zero where another stream should start.
-    if (engine.bytesWritten < size) throw new Error("there is other data after its end");
-  },
-  compressor: () => (block) => zlib().gzipSync(block, { level: 4 }),
-};
+export async function* gunzip(stored: Chunks, { kind, size }: FileEntry): Chunks {
+  let engine: Unzip;
+  if (kind === "file" && size < SMALL_FILE) {
+    const result: unknown = zlib().unzipSync(await joined(stored), { info: true });
+    const whole = result as { buffer: Buffer; engine: Unzip };
+    engine = whole.engine;
+    yield whole.buffer;
+  } else {
+    // The thread pool inflates a few chunks ahead of the rows being processed.
+    const options = { chunkSize: 2 ** 20, highWaterMark: 2 ** 22 };
+    engine = zlib().createUnzip(options);
+    // A failure on either side comes out of the loop that reads the result.
+    yield* process.getBuiltinModule("node:stream").pipeline(stored, engine, () => undefined);
+  }
+  // zlib stops without a word at a zero where another stream should start.
+  if (engine.bytesWritten < size) throw new Error("there is other data after its end");
+}
+
+export function gzip(block: Buffer): Buffer {
+  return zlib().gzipSync(block, { level: 4 });
+}

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { needs } from "../support/programs.js";
 import { COMMAND, pigc, scratchFolder } from "../support/scripts.js";
 
 const TUTORIAL = `grunt> emp = LOAD 'hdfs://localhost:9000/pig_data/emp.txt' USING PigStorage(',')
@@ -10,7 +11,10 @@ grunt> indexof_data = FOREACH emp GENERATE (id,name), INDEXOF(name, 'r',0);
 grunt> Dump indexof_data;
 `;
 const DATA = { "data/pig_data/emp.txt": "001,Birch,25,North\n" };
-const ECHO = { "in.txt": "x\n", "echo.pig": "a = LOAD 'in.txt'; b = FOREACH a GENERATE '$word'; DUMP b;" };
+const ECHO = {
+  "in.txt": "x\n",
+  "echo.pig": "a = LOAD 'in.txt'; b = FOREACH a GENERATE '$word'; DUMP b;",
+};
 
 test("a tutorial runs as it is printed, with --mount", () => {
   const folder = scratchFolder({ ...DATA, "job.pig": TUTORIAL });
@@ -20,13 +24,20 @@ test("a tutorial runs as it is printed, with --mount", () => {
 
 test("mounts come from the nearest pigc.config.json, and start at its folder", () => {
   const config = JSON.stringify({ mounts: { "hdfs://localhost:9000": "data" } });
-  const folder = scratchFolder({ ...DATA, "pigc.config.json": config, "jobs/daily/job.pig": TUTORIAL });
+  const folder = scratchFolder({
+    ...DATA,
+    "pigc.config.json": config,
+    "jobs/daily/job.pig": TUTORIAL,
+  });
   expect(pigc(["run", "daily/job.pig"], path.join(folder, "jobs")).stdout).toBe("((1,Birch),2)\n");
 });
 
 test("a path with a stray space gets the nearest name", () => {
   const folder = scratchFolder({ ...DATA, "job.pig": TUTORIAL.replace("/emp.txt", "/ emp.txt") });
-  const { status, stderr } = pigc(["run", "job.pig", "--mount", "hdfs://localhost:9000=data"], folder);
+  const { status, stderr } = pigc(
+    ["run", "job.pig", "--mount", "hdfs://localhost:9000=data"],
+    folder,
+  );
   expect(status).toBe(1);
   expect(stderr).toContain("pig_data/emp.txt");
 });
@@ -60,13 +71,16 @@ test.for([
 test("-dryrun writes the substituted script, and -check runs nothing", () => {
   const folder = scratchFolder(ECHO);
   expect(pigc(["-dryrun", "-param", "word=hi", "echo.pig"], folder).stdout).toBe("");
-  expect(fs.readFileSync(path.join(folder, "echo.pig.substituted"), "utf8")).toContain("GENERATE 'hi'");
+  expect(fs.readFileSync(path.join(folder, "echo.pig.substituted"), "utf8")).toContain(
+    "GENERATE 'hi'",
+  );
   const { status, stdout } = pigc(["-x", "local", "-check", "echo.pig"], folder);
   expect([status, stdout.includes("(hi)")]).toEqual([0, false]);
 });
 
 test("check and compile run no backtick, sh or file command", () => {
-  const script = "%declare v `touch by-backtick`\nsh touch by-sh\nrm in.txt\na = LOAD '$v'; DUMP a;";
+  const script =
+    "%declare v `touch by-backtick`\nsh touch by-sh\nrm in.txt\na = LOAD '$v'; DUMP a;";
   const folder = scratchFolder({ "in.txt": "", "job.pig": script });
   expect(pigc(["check", "job.pig"], folder).status).toBe(0);
   expect(pigc(["compile", "job.pig"], folder).status).toBe(0);
@@ -83,9 +97,13 @@ test("check reports as JSON", () => {
   ]);
 });
 
-test("a reader that stops early ends the run quietly", () => {
+test("a reader that stops early ends the run quietly", (context) => {
+  needs("bash", context);
   const folder = scratchFolder({ "in.txt": "line\n".repeat(500_000) });
   const command = `set -o pipefail; "$0" "$1" -e "a = LOAD 'in.txt'; DUMP a;" | head -1`;
-  const result = spawnSync("bash", ["-c", command, process.execPath, COMMAND], { cwd: folder, encoding: "utf8" });
+  const result = spawnSync("bash", ["-c", command, process.execPath, COMMAND], {
+    cwd: folder,
+    encoding: "utf8",
+  });
   expect(result).toMatchObject({ status: 0, stdout: "(line)\n", stderr: "" });
 });

@@ -4,8 +4,9 @@ import path from "node:path";
 import { compile } from "pigc";
 import { afterAll, expect, test } from "vitest";
 import { canonicalRows, readCases } from "../support/cases.js";
+import { needs } from "../support/programs.js";
 import { ROOT, runScript, writeFiles } from "../support/scripts.js";
-import { storedText } from "../support/stored.js";
+import { decompressedText } from "../support/decompressed.js";
 import { typeErrors } from "../support/type-check.js";
 
 const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "pigc-cases-")));
@@ -16,7 +17,8 @@ afterAll(() => {
   fs.rmSync(home, { recursive: true });
 });
 
-test.for(readCases().map((one) => [one.name, one]))("%s", async ([name, one]) => {
+test.for(readCases().map((one) => [one.name, one]))("%s", async ([name, one], context) => {
+  if (one.script.includes("`")) needs("bash", context);
   const folder = path.join(home, name);
   writeFiles(folder, { ...one.files, "script.pig": one.script });
   process.chdir(folder);
@@ -37,7 +39,7 @@ test.for(readCases().map((one) => [one.name, one]))("%s", async ([name, one]) =>
     expect(canonicalRows(actual, one.compare)).toEqual(canonicalRows(wanted, one.compare));
   expectSame((await running).stdout, one.stdout);
   for (const stored of one.stored)
-    expectSame(await storedText(path.join(folder, stored.folder)), stored.text);
+    expectSame(await decompressedText(path.join(folder, stored.folder)), stored.text);
 });
 
 test("every case's module passes tsc --strict without any", { timeout: 180_000 }, () => {

@@ -2,7 +2,7 @@ import path from "node:path";
 import { deflateSync, gzipSync } from "node:zlib";
 import { compile } from "pigc";
 import { describe, expect, test } from "vitest";
-import { storedText } from "../support/stored.js";
+import { decompressedText } from "../support/decompressed.js";
 import { numberedLines } from "../support/processes.js";
 import { node, pigc, runScript, scratchFolder } from "../support/scripts.js";
 
@@ -70,7 +70,7 @@ test("other libraries read what is written", async () => {
   const script = "a = LOAD 'in'; STORE a INTO 'out.gz'; STORE a INTO 'out.bz2';";
   const { folder } = await runScript(script, { in: LARGE });
   for (const name of ["out.gz", "out.bz2"])
-    expect((await storedText(path.join(folder, name))) === LARGE).toBe(true);
+    expect((await decompressedText(path.join(folder, name))) === LARGE).toBe(true);
 });
 
 test.each([SMALL, LARGE])("zeros between gzip streams don't end the file early", async (text) => {

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { needs } from "../support/programs.js";
 import { pigc, scratchFolder } from "../support/scripts.js";
 
 function inspect(script, ...options) {
@@ -44,7 +45,8 @@ test.each([
   expect(files).not.toContain("ran");
 });
 
-test("--allow-commands lets STREAM run", () => {
+test("--allow-commands lets STREAM run", (context) => {
+  needs("bash", context);
   const { page } = inspect(
     "a = LOAD 'in';\nb = STREAM a THROUGH `head -1`;",
     "--run",

@@ -2,11 +2,13 @@ import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { needs } from "../support/programs.js";
 import { COMMAND, lines, pigc, scratchFolder, storedText } from "../support/scripts.js";
 
 const FILES = { n: "1\n2\n3\n", "in/m": "7\n" };
 
-test("piped statements run in turn, with the macros, parameters and folder of earlier ones", () => {
+test("piped statements run in turn, with the macros, parameters and folder of earlier ones", (context) => {
+  needs("bash", context);
   const folder = scratchFolder(FILES);
   const input = `%declare ONCE \`echo x >> calls; echo 1\`
 DEFINE above(r, least) RETURNS kept {
@@ -67,7 +69,8 @@ function terminal(folder) {
 
 test.runIf(process.platform === "linux")(
   "on a terminal it completes, remembers, and survives Ctrl-C",
-  async () => {
+  async (context) => {
+    needs("script", context);
     const folder = scratchFolder(FILES);
     const { type, ended } = terminal(folder);
     await type("", "grunt> ");

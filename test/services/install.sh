@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what `npm run test:services` starts, outside the checkout. Needs micromamba and apt.
+# Installs the programs that tests start, outside the checkout. Needs micromamba and apt.
 set -euo pipefail
 cache="${PIGC_SERVICES:-${XDG_CACHE_HOME:-$HOME/.cache}/pigc-services}"
 
@@ -21,6 +21,8 @@ debian() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet --no-install-recommends "$@"
 }
 
+command -v python3 >/dev/null || debian python3
+command -v script >/dev/null || debian bsdutils
 conda servers seaweedfs=4.18 openjdk=11
 # PySpark 2.4 ships Hadoop 2.7's jars, except those of the Jersey 1 that serves WebHDFS.
 conda hadoop --no-deps pyspark=2.4

@@ -3,6 +3,7 @@ import path from "node:path";
 import { PigError } from "pigc/runtime";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { numberedLines } from "../support/processes.js";
+import { needs } from "../support/programs.js";
 import {
   importScript,
   linkPigc,
@@ -82,7 +83,8 @@ describe("run", () => {
 });
 
 describe("parameters", () => {
-  test("a value is data: its quotes change neither the script nor a command", async () => {
+  test("a value is data: its quotes change neither the script nor a command", async (context) => {
+    needs("bash", context);
     const value = `it's"; $(touch pwned) \`touch pwned\` $x`;
     const { rows, folder } = await runScript(
       `%declare ECHOED \`printf %s '$V'\`
@@ -96,7 +98,8 @@ describe("parameters", () => {
     expect(fs.existsSync(path.join(folder, "pwned"))).toBe(false);
   });
 
-  test("defaults and declarations are worked out for each run", async () => {
+  test("defaults and declarations are worked out for each run", async (context) => {
+    needs("bash", context);
     const cwd = scratchFolder({ in: "x", stamp: "first" });
     const { module } = await importScript(
       `%default A 'a'

@@ -1,7 +1,8 @@
 // Functions in JavaScript and Python.
 import path from "node:path";
 import { compile } from "pigc";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
+import { needs } from "../support/programs.js";
 import { runScript, scratchFolder } from "../support/scripts.js";
 import { typeErrors } from "../support/type-check.js";
 
@@ -38,6 +39,8 @@ describe("JavaScript", () => {
 });
 
 describe("Python", () => {
+  beforeEach((context) => needs("python3", context));
+
   const FILES = {
     ...DATA,
     "helper.py": "def shout(word): return word.upper()",

@@ -1,5 +1,6 @@
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
+import { needs } from "../support/programs.js";
 import { runScript } from "../support/scripts.js";
 
 const ROWS = 200_000;
@@ -7,6 +8,8 @@ const LARGE = { "in.txt": Array.from({ length: ROWS }, (_, i) => `${i}\tsome tex
 const THREADS = { threads: 2, settings: { "pigc.split.bytes": "100000" } };
 const through = (command, rest = "DUMP b;") =>
   `a = LOAD 'in.txt'; b = STREAM a THROUGH \`${command}\`; ${rest}`;
+
+beforeEach((context) => needs("bash", context));
 
 test("far more than a pipe holds goes through in order", async () => {
   const { stored } = await runScript(through("cat", "STORE b INTO 'out';"), LARGE, THREADS);

@@ -15,7 +15,7 @@ function partBytes(file) {
 }
 
 /** The text of an output's parts, decompressed by other libraries than those that wrote it. */
-export async function storedText(folder) {
+export async function decompressedText(folder) {
   const names = fs.readdirSync(folder).filter((name) => name.startsWith("part-"));
   const parts = names.sort().map((name) => partBytes(path.join(folder, name)));
   return Buffer.concat(await Promise.all(parts)).toString();

@@ -17,6 +17,71 @@ const NODE_GLOBALS = [
   "structuredClone",
 ];
 
+// Each part imports only from those before it. Two names together may import each other.
+const COMPILER = [
+  "diagnostics/",
+  "plan/",
+  "limits.ts",
+  "config.ts",
+  "runtime-files.ts",
+  "catalog/",
+  "preprocess/",
+  "syntax/",
+  ["udf/", "analyze/"],
+  "optimize/",
+  "stages/",
+  "emit/",
+  "inspect/",
+  "compile.ts",
+  "shell/",
+  "plugin/",
+  "cli/",
+];
+const RUNTIME = [
+  "errors.ts",
+  "warnings.ts",
+  "running.ts",
+  "values/",
+  "files/",
+  "execute/",
+  "operators/",
+  "functions/",
+  "formats/",
+  "commands/",
+  "udf/",
+  "embed/",
+  "spark/",
+];
+
+function restricting(files, patterns) {
+  return { files, rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
+function inOrder(root, order, { allowTypeImports = false, others = [] } = {}) {
+  const patternFor = (part) => ({
+    regex: `^(\\.\\.?/)+${part.replace(".ts", "\\.js")}`,
+    message: `${root}/${part} comes later in the order of docs/architecture.md.`,
+    allowTypeImports,
+  });
+  return order.map((layer, i) =>
+    restricting(
+      [layer].flat().map((part) => `${root}/${part.replace("/", "/**/*.ts")}`),
+      [
+        ...order
+          .slice(i + 1)
+          .flat()
+          .map(patternFor),
+        ...others,
+      ],
+    ),
+  );
+}
+
+const NO_COMPILER = {
+  regex: "(^|/)compiler/|^pigc(/plugin)?$",
+  message: "The runtime never imports the compiler.",
+};
+
 export default defineConfig(
   { ignores: ["dist/", ".scratch/", "runtime/formats/kernel/*.ts"] },
   js.configs.recommended,
@@ -39,4 +104,8 @@ export default defineConfig(
       ],
     },
   },
+  inOrder("compiler", COMPILER),
+  restricting(["runtime/*.ts"], [NO_COMPILER]),
+  // The scheduler's contracts name types of what it schedules, and the reverse.
+  inOrder("runtime", RUNTIME, { allowTypeImports: true, others: [NO_COMPILER] }),
 );

@@ -68,6 +68,9 @@ export function programOf(
   };
 }
 
+export const inspect: Analysis["inspect"] = async (command, analysis) =>
+  (await import("./inspect/commands.js")).analyzeInspection(command, analysis, plan);
+
 /** Checks a script and makes its plan. Nothing is run, unless `resolveParams` says so. */
 export async function plan(path: string, options: PlanOptions = {}): Promise<Planned> {
   const fixed = new Set<string>();
@@ -78,7 +81,7 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
     const open = new OpenParameters(fixed, options.paramTypes ?? {});
     const preprocessor = new Preprocessor(options, open, diagnostics);
     const fixedBefore = fixed.size;
-    const analysis = new Analysis(options, path, open, diagnostics);
+    const analysis = new Analysis(options, path, open, diagnostics, inspect);
     const outline = analysis.outline.entries;
     let steps: Step[] = [];
     let expandedText: Planned["expandedText"] = null;

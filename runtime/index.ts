@@ -51,7 +51,6 @@ export { join, type JoinSide } from "./operators/join.js";
 export type { Matches } from "./operators/join-table.js";
 export * from "./operators/sort-bag.js";
 export { type Sorted, type Sorting, sorting } from "./operators/sorting.js";
-export { stream } from "./operators/stream.js";
 
 export { batch } from "./execute/batch.js";
 export type { Step } from "./execute/contracts.js";
@@ -72,6 +71,7 @@ export type { Loose, ModuleOptions, None, RowsFunction, RunFunction } from "./em
 
 export { fileCommand } from "./commands/file-command.js";
 export { shell } from "./commands/shell.js";
+export { stream } from "./commands/stream.js";
 export { link } from "./files/drivers.js";
 export { refuseCredentials } from "./files/locations.js";
 export * from "./files/optional.js";

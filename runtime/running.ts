@@ -1,5 +1,5 @@
 import type { Problem, RowPosition } from "./errors.js";
-import type { PageStore } from "./operators/page-store.js";
+import type { PageStore } from "./execute/page-store.js";
 import { Warnings } from "./warnings.js";
 
 /** A source that can say where its current row came from. */

@@ -79,6 +79,8 @@ export class Analysis {
     private readonly scriptPath: string,
     readonly open: OpenParameters,
     readonly diagnostics: Diagnostics,
+    /** Answers EXPLAIN and its kin, which need the later steps of the compiler. */
+    readonly inspect: (command: Tree.Command, analysis: Analysis) => Promise<void>,
   ) {
     this.aliases = new Aliases(diagnostics);
     const settings = new Map(Object.entries(options.settings ?? {}));

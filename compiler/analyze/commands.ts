@@ -2,33 +2,14 @@
 import { SECRET_PROPERTY } from "../diagnostics/credentials.js";
 import { PYTHON_SETTING } from "../../runtime/udf/python-process.js";
 import { reject } from "../diagnostics/diagnostic.js";
-import type { Callee, Template } from "../plan/expressions.js";
+import type { Callee } from "../plan/expressions.js";
 import type { CommandArgument } from "../plan/nodes.js";
 import { textOf } from "../preprocess/parameters.js";
+import { shellArguments } from "../preprocess/shell-arguments.js";
 import type * as Tree from "../syntax/tree.js";
 import { register } from "../udf/register.js";
 import type { Analysis } from "./analysis.js";
 import { tryInRuntime } from "./constants.js";
-
-/**
- * A command for a shell, followed by the values of its parameters. The command gets them as $1, $2
- * and so on, quoted for the place where each stands, so that no value can change what it does.
- */
-export function shellArguments(command: Template): Template[] {
-  const values: Template[] = [];
-  let quote = "";
-  const parts = command.map((part) => {
-    if (typeof part === "string") {
-      for (const [mark] of part.matchAll(/\\[^']|['"]/g)) {
-        if (mark.length === 1 && (quote === "" || quote === mark)) quote = quote ? "" : mark;
-      }
-      return part;
-    }
-    const value = `\${${values.push([part])}}`;
-    return quote === '"' ? value : `${quote}"${value}"${quote}`;
-  });
-  return [[parts.join("")], ...values];
-}
 
 export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promise<void> | void {
   const { name, words, span } = command;
@@ -64,9 +45,7 @@ export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promi
     case "aliases":
     case "history":
     case "help":
-      return import("../inspect/commands.js").then(({ analyzeInspection }) =>
-        analyzeInspection(command, analysis),
-      );
+      return analysis.inspect(command, analysis);
     case "kill":
     case "sql":
       return reject("unsupported", span, `\`${name}\`, which needs a Hadoop cluster`);

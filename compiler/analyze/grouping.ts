@@ -14,7 +14,6 @@ import {
   checkHint,
   FIRST,
   inputIfNull,
-  hasSpellings,
   identity,
   type KeyedRelation,
   keyedRelations,
@@ -50,7 +49,7 @@ function groupRelations(
   // A key that is compared by its identity is read from a further bag, of the keys as they were.
   const spelled = keyNames
     .map((_, k) => k)
-    .filter((k) => varying.includes(k) && hasSpellings(valuesOf(k)[0].type));
+    .filter((k) => varying.includes(k) && t.hasSpellings(valuesOf(k)[0].type));
   const witnesses = spelled.length
     ? inputs.map((input) => bagOf("keys", build.tupleOf(spelled.map((k) => input.keys[k].value))))
     : [];
@@ -182,8 +181,8 @@ export function distinct(input: Relation, { origin }: Analysis): Relation {
     const { value, name, spread } = field;
     const result = variable(name, value.type, spread);
     keyValues.push(identity(value));
-    keys.push(hasSpellings(value.type) ? variable("key", identity(value).type) : result);
-    if (hasSpellings(value.type))
+    keys.push(t.hasSpellings(value.type) ? variable("key", identity(value).type) : result);
+    if (t.hasSpellings(value.type))
       accumulations.push({ variable: result, input: 0, value, operation: FIRST });
     return { ...field, value: reference(result) };
   });

@@ -14,16 +14,10 @@ import { scopeOf } from "./scopes.js";
 
 export const FIRST: Fold = { combine: "keepFirst" };
 
-/** Whether equal values can be encoded differently, as 1.0 and 1.00 are. */
-export function hasSpellings(type: t.PigType): boolean {
-  if (type.kind === "tuple") return type.fields?.some((field) => hasSpellings(field.type)) ?? false;
-  return ["bigdecimal", "datetime", "bag", "map"].includes(type.kind);
-}
-
 /** Something whose encoding is the same exactly for equal values. */
 export function identity(value: Expression): Expression {
   if (value.type.kind === "datetime") return call("instantOf", [value], t.double);
-  return hasSpellings(value.type)
+  return t.hasSpellings(value.type)
     ? call("identityOf", [value, descriptor(value.type)], t.chararray)
     : value;
 }

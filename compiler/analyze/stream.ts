@@ -3,9 +3,9 @@ import { reject } from "../diagnostics/diagnostic.js";
 import { nearest } from "../diagnostics/suggest.js";
 import type { Stream, StreamChannel } from "../plan/nodes.js";
 import { textOf } from "../preprocess/parameters.js";
+import { shellArguments } from "../preprocess/shell-arguments.js";
 import type * as Tree from "../syntax/tree.js";
 import type { Analysis, Relation } from "./analysis.js";
-import { shellArguments } from "./commands.js";
 import { tryInRuntime } from "./constants.js";
 import { columnsOf } from "./storage.js";
 

@@ -2,14 +2,9 @@ import { type Command, Option } from "commander";
 import { fail } from "../../runtime/errors.js";
 import { plan } from "../compile.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { printDiagnostics, setExitCodeFor } from "../diagnostics/print.js";
 import type { MissingUse } from "../udf/missing-classes.js";
-import {
-  planOptionsFrom,
-  printDiagnostics,
-  type ScriptFlags,
-  setExitCodeFor,
-  withOpenParameters,
-} from "./script-options.js";
+import { planOptionsFrom, type ScriptFlags, withOpenParameters } from "./script-options.js";
 
 const fs = process.getBuiltinModule("node:fs");
 const paths = process.getBuiltinModule("node:path");

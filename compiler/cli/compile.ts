@@ -3,6 +3,7 @@ import { fail } from "../../runtime/errors.js";
 import { EXIT, reportFailure } from "../../runtime/execute/main.js";
 import { HEADER } from "../../runtime/execute/own-file.js";
 import { plan, type Planned } from "../compile.js";
+import { printDiagnostics } from "../diagnostics/print.js";
 import {
   declarationFile,
   declarationsBeside,
@@ -13,12 +14,7 @@ import {
   writeIfChanged,
 } from "../emit/files.js";
 import { scriptsAt } from "./check.js";
-import {
-  planOptionsFrom,
-  printDiagnostics,
-  type ScriptFlags,
-  withOpenParameters,
-} from "./script-options.js";
+import { planOptionsFrom, type ScriptFlags, withOpenParameters } from "./script-options.js";
 import { watch } from "./watch.js";
 
 const fs = process.getBuiltinModule("node:fs");

@@ -10,10 +10,11 @@ import {
 import { link } from "../../runtime/files/drivers.js";
 import { remoteFiles } from "../../runtime/files/optional.js";
 import { plan } from "../compile.js";
+import { printDiagnostics } from "../diagnostics/print.js";
 import { explainScript } from "../inspect/explain.js";
 import { inspectionPage } from "../inspect/page/index.js";
 import { refuseCommands, survey } from "../inspect/survey.js";
-import { planOptionsFrom, printDiagnostics, type ScriptFlags } from "./script-options.js";
+import { planOptionsFrom, type ScriptFlags } from "./script-options.js";
 
 const fs = process.getBuiltinModule("node:fs");
 const paths = process.getBuiltinModule("node:path");

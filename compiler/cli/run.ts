@@ -11,10 +11,10 @@ import { runOnTerminal } from "../../runtime/execute/terminal.js";
 import { link } from "../../runtime/files/drivers.js";
 import { remoteFiles } from "../../runtime/files/optional.js";
 import { plan, type PlanOptions } from "../compile.js";
+import { printDiagnostics } from "../diagnostics/print.js";
 import { importProgram } from "../emit/import-module.js";
 import {
   planOptionsFrom,
-  printDiagnostics,
   repeatable,
   type ScriptFlags,
   withRunOptions,

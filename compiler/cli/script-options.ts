@@ -1,12 +1,10 @@
 // What every command that reads a script has in common.
 import type { Command } from "commander";
 import { fail } from "../../runtime/errors.js";
-import { assignments, EXIT } from "../../runtime/execute/main.js";
+import { assignments } from "../../runtime/execute/main.js";
 import type { PlanOptions } from "../compile.js";
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { renderDiagnostic } from "../diagnostics/render.js";
 import type { NumberKind } from "../preprocess/parameters.js";
-import { configFor } from "./config.js";
+import { configFor } from "../config.js";
 
 export interface ScriptFlags {
   readonly param?: string[];
@@ -70,16 +68,4 @@ export function planOptionsFrom(script: string, flags: ScriptFlags): PlanOptions
     strict: flags.strict,
     stats: flags.stats,
   };
-}
-
-export function setExitCodeFor(diagnostics: readonly Diagnostic[]): void {
-  const errors = diagnostics.filter(({ severity }) => severity === "error");
-  // A file that only the command line names has no place in a script.
-  const isWrongCall = errors.some(({ code, place }) => code === "unreadable-file" && !place);
-  if (errors.length > 0) process.exitCode = isWrongCall ? EXIT.wrongCall : EXIT.wrongScript;
-}
-
-export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
-  if (diagnostics.length > 0) process.stderr.write(diagnostics.map(renderDiagnostic).join("\n"));
-  setExitCodeFor(diagnostics);
 }

@@ -3,7 +3,7 @@ import { Names } from "../emit/spelling.js";
 import { portablePath } from "../emit/user-imports.js";
 import type { MissingUse } from "../udf/missing-classes.js";
 import { missingIn, scriptsIn } from "./check.js";
-import { addBindings, configFileFor } from "./config.js";
+import { addBindings, configFileFor } from "../config.js";
 import { type ScriptFlags, withOpenParameters } from "./script-options.js";
 
 const fs = process.getBuiltinModule("node:fs");
@@ -12,7 +12,7 @@ const paths = process.getBuiltinModule("node:path");
 /** Writes a file for a class in the folder `udfs`, under a name that is free, and gives its binding. */
 async function writeStub(uses: readonly MissingUse[], folder: string): Promise<string> {
   const [{ stubCode }, { formatted }] = await Promise.all([
-    import("../udf/stub-code.js"),
+    import("../emit/stub-code.js"),
     import("../emit/format.js"),
   ]);
   const [{ className }] = uses;

@@ -4,7 +4,7 @@ import { fail } from "../../runtime/errors.js";
 import { HEADER } from "../../runtime/execute/own-file.js";
 import { finishedModule, type FinishOptions } from "./finish.js";
 import type { Program } from "./module.js";
-import { runtimeFile } from "./runtime-files.js";
+import { runtimeFile } from "../runtime-files.js";
 import type { SourceMap } from "./source-map.js";
 import { portablePath } from "./user-imports.js";
 import { FOR_NODE } from "./user-modules.js";

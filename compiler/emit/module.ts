@@ -1,10 +1,10 @@
 // The whole module: its types, its stage functions, and the `script` function that connects them.
 import { HEADER } from "../../runtime/execute/own-file.js";
 import { VERSION } from "../../runtime/execute/version.js";
-import { shellArguments } from "../analyze/commands.js";
 import type { Template } from "../plan/expressions.js";
 import type { CommandArgument, Origin, Step } from "../plan/nodes.js";
 import type { OpenParameter } from "../preprocess/parameters.js";
+import { shellArguments } from "../preprocess/shell-arguments.js";
 import { planStages } from "../stages/index.js";
 import { Drivers, type LinkOptions } from "./drivers.js";
 import { calleeCode, ModuleScope, placeCode, templateCode } from "./module-scope.js";

@@ -1,13 +1,23 @@
 // Grunt's commands that tell about the script: EXPLAIN, ILLUSTRATE, aliases, history and help.
 import { assignments } from "../../runtime/execute/main.js";
-import type { Analysis } from "../analyze/analysis.js";
+import type { Analysis, AnalyzeOptions } from "../analyze/analysis.js";
 import type { Entry } from "../analyze/outline.js";
-import { plan } from "../compile.js";
-import { Mistake, reject } from "../diagnostics/diagnostic.js";
-import type { Output } from "../plan/nodes.js";
+import { type Diagnostic, Mistake, reject } from "../diagnostics/diagnostic.js";
+import type { Output, Step } from "../plan/nodes.js";
+import type { PreprocessOptions } from "../preprocess/index.js";
 import type * as Tree from "../syntax/tree.js";
 import { explain, explainScript } from "./explain.js";
 import { entriesBehind, isWriting, samplerOf } from "./probes.js";
+
+/** Compiles the other script that an EXPLAIN names. */
+type Planner = (
+  path: string,
+  options: PreprocessOptions & AnalyzeOptions & { optimize: false },
+) => Promise<{
+  program: { steps: readonly Step[] } | null;
+  outline: readonly Entry[];
+  diagnostics: readonly Diagnostic[];
+}>;
 
 const ILLUSTRATED_ROWS = 3;
 
@@ -48,6 +58,7 @@ async function explainFile(
   isBrief: boolean,
   { span }: Tree.Command,
   analysis: Analysis,
+  plan: Planner,
 ) {
   const valuesOf = (option: string) =>
     words.filter((_, i) => i % 2 === 1 && words[i - 1] === option);
@@ -64,11 +75,16 @@ async function explainFile(
   return explainScript(program.steps, outline, isBrief);
 }
 
-async function explanation(given: string[], command: Tree.Command, analysis: Analysis) {
+async function explanation(
+  given: string[],
+  command: Tree.Command,
+  analysis: Analysis,
+  plan: Planner,
+) {
   const isBrief = given.includes("-brief");
   const words = given.filter((word) => word !== "-brief");
   if (words.length > 1 || words[0]?.startsWith("-"))
-    return explainFile(words, isBrief, command, analysis);
+    return explainFile(words, isBrief, command, analysis, plan);
   const entry = subject(words[0], command, analysis);
   const { node, row } = entry;
   const output = isWriting(entry)
@@ -96,7 +112,11 @@ function history({ entries }: Analysis["outline"], isNumbered: boolean): string 
     .join("\n");
 }
 
-export async function analyzeInspection(command: Tree.Command, analysis: Analysis): Promise<void> {
+export async function analyzeInspection(
+  command: Tree.Command,
+  analysis: Analysis,
+  plan: Planner,
+): Promise<void> {
   const { name, span, scope } = command;
   const words = command.words.slice(1).map((word) => analysis.open.known(word, span));
   const print = (line: string) =>
@@ -114,6 +134,6 @@ export async function analyzeInspection(command: Tree.Command, analysis: Analysi
     case "\\i":
       return illustrate(words, command, analysis);
     default:
-      return print(await explanation(words, command, analysis));
+      return print(await explanation(words, command, analysis, plan));
   }
 }

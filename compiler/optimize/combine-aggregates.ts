@@ -1,6 +1,5 @@
 // Turns a GROUP whose bags are only aggregated into an aggregation, which makes no bags. It sees through
 // nested FILTER and FOREACH. A nested DISTINCT becomes an aggregation of its own before it.
-import { hasSpellings } from "../analyze/keys.js";
 import { choice, constant, logic, member, reference, TRUE } from "../plan/build.js";
 import type { Aggregate, Argument, Expression, Lambda, Variable } from "../plan/expressions.js";
 import type {
@@ -20,6 +19,7 @@ import {
   substituted,
   transformed,
 } from "../plan/traverse.js";
+import { hasSpellings } from "../plan/types.js";
 import { bagDefinitions } from "./definitions.js";
 import { prune } from "./prune.js";
 

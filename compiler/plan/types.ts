@@ -167,3 +167,9 @@ export function describeFields(fields: Schema, separator = ","): string {
     .map(({ name, type }) => (name === null ? "" : `${name}: `) + describeType(type))
     .join(separator);
 }
+
+/** Whether equal values can be encoded differently, as 1.0 and 1.00 are. */
+export function hasSpellings(type: PigType): boolean {
+  if (type.kind === "tuple") return type.fields?.some((field) => hasSpellings(field.type)) ?? false;
+  return ["bigdecimal", "datetime", "bag", "map"].includes(type.kind);
+}

@@ -1,7 +1,7 @@
 // Lets an application import a script: `import { run } from "./etl.pig"`.
 import { createUnplugin, type UnpluginMessage } from "unplugin";
 import { PigError } from "../../runtime/errors.js";
-import { configFor } from "../cli/config.js";
+import { configFor } from "../config.js";
 import { plan, type PlanOptions } from "../compile.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { renderDiagnostic } from "../diagnostics/render.js";

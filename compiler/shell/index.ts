@@ -2,8 +2,8 @@
 import { PigError } from "../../runtime/errors.js";
 import { EXIT, reportFailure, runInterruptibly } from "../../runtime/execute/main.js";
 import type { RunOptions } from "../../runtime/index.js";
-import { printDiagnostics } from "../cli/script-options.js";
 import type { PlanOptions } from "../compile.js";
+import { printDiagnostics } from "../diagnostics/print.js";
 import { complete } from "./completion.js";
 import { addToHistory, HISTORY_LINES, readHistory } from "./history.js";
 import { isComplete, lastStatement } from "./input.js";

@@ -4,7 +4,7 @@ import { runOnTerminal } from "../../runtime/execute/terminal.js";
 import { Analysis } from "../analyze/analysis.js";
 import { analyze } from "../analyze/index.js";
 import type { Entry } from "../analyze/outline.js";
-import { type PlanOptions, programOf } from "../compile.js";
+import { inspect, type PlanOptions, programOf } from "../compile.js";
 import { type Diagnostic, Diagnostics } from "../diagnostics/diagnostic.js";
 import { importProgram } from "../emit/import-module.js";
 import { lastingPartOf } from "../inspect/lasting.js";
@@ -27,7 +27,7 @@ export class Session {
   constructor(private readonly options: PlanOptions) {
     const open = new OpenParameters(new Set(), {});
     this.preprocessor = new Preprocessor(options, open, this.diagnostics);
-    this.analysis = new Analysis(options, NAME, open, this.diagnostics);
+    this.analysis = new Analysis(options, NAME, open, this.diagnostics, inspect);
   }
 
   get outline(): readonly Entry[] {

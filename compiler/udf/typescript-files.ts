@@ -3,7 +3,7 @@ import type * as Morph from "ts-morph";
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
 import { nearest } from "../diagnostics/suggest.js";
-import { runtimeFile } from "../emit/runtime-files.js";
+import { runtimeFile } from "../runtime-files.js";
 import type { Imported } from "../plan/expressions.js";
 import { readSource } from "../preprocess/read-source.js";
 

@@ -3,7 +3,7 @@
 // and those must survive a structured clone.
 import type { Problem } from "../errors.js";
 import type { LoadOptions } from "../formats/load.js";
-import type { PageStore } from "../operators/page-store.js";
+import type { PageStore } from "./page-store.js";
 import type { Surroundings } from "../running.js";
 import type { Schema } from "../values/value.js";
 import type { Run } from "./run.js";

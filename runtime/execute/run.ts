@@ -1,7 +1,7 @@
 import { abortedBy, locate, PigError, type Problem, problemOf, renderProblem } from "../errors.js";
 import { countLinesBefore } from "../files/line-numbers.js";
 import { Locations } from "../files/locations.js";
-import { PageStore } from "../operators/page-store.js";
+import { PageStore } from "./page-store.js";
 import { type Warning, Warnings } from "../warnings.js";
 import type { Engine, Port, Step, Task } from "./contracts.js";
 import type { StageStats, StatementStats } from "./monitor.js";

@@ -1,4 +1,4 @@
-import { PageStore, type SharedPages } from "../operators/page-store.js";
+import { PageStore, type SharedPages } from "./page-store.js";
 import type { Step, TaskConditions, TaskOrder, TaskOutcome } from "./contracts.js";
 import { stagesOf } from "./run.js";
 import { runTask, type TaskHost } from "./task.js";

@@ -1,7 +1,7 @@
 import type { Awaitable, Connection, Port, Task } from "../execute/contracts.js";
 import type { Run } from "../execute/run.js";
 import type { ByteOutput } from "../files/file-system.js";
-import type { Stored } from "../operators/page-store.js";
+import type { Stored } from "../execute/page-store.js";
 import type { Sink } from "./format.js";
 
 export interface Turn {

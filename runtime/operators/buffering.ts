@@ -6,7 +6,7 @@ import { deal, sumOf } from "../execute/shares.js";
 import { toText } from "../values/cast-text.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";
 import type { Tuple, Type } from "../values/value.js";
-import type { PageStore, Stored } from "./page-store.js";
+import type { PageStore, Stored } from "../execute/page-store.js";
 import { bytesIn, Records } from "./records.js";
 
 const BLOCK_BYTES = 120 * 1024;

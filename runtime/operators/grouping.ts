@@ -6,7 +6,7 @@ import type { Bag, Tuple } from "../values/value.js";
 import { ORDERED_KEYS } from "./aggregation.js";
 import { KeySorter } from "./key-sorter.js";
 import { KeyBatch, KeyTable } from "./key-table.js";
-import type { PageStore } from "./page-store.js";
+import type { PageStore } from "../execute/page-store.js";
 import { HASH_PARTITIONS, PartitionWriter } from "./partition-writer.js";
 import { piecesOf, Sampler } from "./ranges.js";
 import { type Block, HEADER_WORDS, Records, recordsIn, RecordWriter, rowStart } from "./records.js";

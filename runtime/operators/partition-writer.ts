@@ -1,6 +1,6 @@
 import { allocate, wordsOf } from "../values/text.js";
 import { hashWords } from "./key-table.js";
-import { PAGE_BYTES, type PageStore } from "./page-store.js";
+import { PAGE_BYTES, type PageStore } from "../execute/page-store.js";
 import { type Block, HEADER_WORDS, type Records } from "./records.js";
 
 const PAGE_WORDS = PAGE_BYTES / 4;

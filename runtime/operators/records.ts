@@ -3,7 +3,7 @@
 import { sumOf } from "../execute/shares.js";
 import { RowWriter } from "../values/row-encoding.js";
 import { allocate, viewOf, wordsOf } from "../values/text.js";
-import type { PageStore, Stored } from "./page-store.js";
+import type { PageStore, Stored } from "../execute/page-store.js";
 
 export const HEADER_WORDS = 2;
 

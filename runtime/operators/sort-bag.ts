@@ -5,7 +5,7 @@ import type { Long } from "../values/long.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";
 import { identityKey } from "../values/sort-key.js";
 import type { Bag, Tuple, Type } from "../values/value.js";
-import type { PageStore } from "./page-store.js";
+import type { PageStore } from "../execute/page-store.js";
 import { type Block, Records } from "./records.js";
 import { LARGE_BAG, partsOf, StreamedBag } from "./streamed-bag.js";
 

@@ -1,6 +1,6 @@
 // What the driver and a task say to each other. Spark carries it without reading it.
 import type { Finished, TaskConditions, TaskOrder } from "../execute/contracts.js";
-import type { Stored } from "../operators/page-store.js";
+import type { Stored } from "../execute/page-store.js";
 
 export interface Assignment {
   readonly order: TaskOrder;

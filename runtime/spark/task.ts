@@ -4,7 +4,7 @@ import type { Step } from "../execute/contracts.js";
 import type { Job } from "../execute/job.js";
 import { stagesOf } from "../execute/run.js";
 import { runTask } from "../execute/task.js";
-import { PageStore, type Stored } from "../operators/page-store.js";
+import { PageStore, type Stored } from "../execute/page-store.js";
 import { makeAttemptFolder } from "./attempts.js";
 import { readFrame, writeFrame } from "./frames.js";
 import { type Assignment, blockName, blocksIn, type Delivery } from "./messages.js";

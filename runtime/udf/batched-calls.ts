@@ -2,7 +2,7 @@
 // calls at a time.
 import type { Input, Port } from "../execute/contracts.js";
 import { deal, sumOf } from "../execute/shares.js";
-import type { PageStore, Stored } from "../operators/page-store.js";
+import type { PageStore, Stored } from "../execute/page-store.js";
 import { Records } from "../operators/records.js";
 import { ByteWriter } from "../values/byte-writer.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";

@@ -1,5 +1,5 @@
 // STREAM. The writing end puts its rows away as text, and the reading end passes them through the command.
-import { commandFolder } from "../commands/shell.js";
+import { commandFolder } from "./shell.js";
 import { fail, locate, onBehalfOf, quote } from "../errors.js";
 import type { Input, Port, Task } from "../execute/contracts.js";
 import type { Run } from "../execute/run.js";
@@ -9,7 +9,7 @@ import type { ByteOutput } from "../files/file-system.js";
 import type { Sink, Source } from "../formats/format.js";
 import { pigStorage } from "../formats/pig-storage.js";
 import type { Schema } from "../values/value.js";
-import type { Stored } from "./page-store.js";
+import type { Stored } from "../execute/page-store.js";
 import { type Invocation, runCommand } from "./stream-command.js";
 
 /** Without a file, it is standard input or output. */

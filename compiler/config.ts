@@ -1,4 +1,4 @@
-import { fail, messageOf } from "../../runtime/errors.js";
+import { fail, messageOf } from "../runtime/errors.js";
 
 const fs = process.getBuiltinModule("node:fs");
 const paths = process.getBuiltinModule("node:path");

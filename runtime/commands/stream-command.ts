@@ -1,5 +1,5 @@
 // One process of a STREAM, and the folder that it runs in.
-import { failureOf } from "../commands/shell.js";
+import { failureOf } from "./shell.js";
 import { fail, quote } from "../errors.js";
 
 export interface Invocation {

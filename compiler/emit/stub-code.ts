@@ -1,8 +1,8 @@
 // A typed skeleton for a missing Java class, from the places where scripts use it.
 import { propertyNames } from "../../runtime/values/plain.js";
-import { Names, propertyKey, stringLiteral } from "../emit/spelling.js";
+import { Names, propertyKey, stringLiteral } from "./spelling.js";
 import * as t from "../plan/types.js";
-import type { MissingUse } from "./missing-classes.js";
+import type { MissingUse } from "../udf/missing-classes.js";
 
 const SCALARS: Record<t.ScalarKind, string> = {
   boolean: "boolean",

@@ -5,7 +5,7 @@ import { constant, FALSE, TRUE } from "../plan/build.js";
 import type { Constant } from "../plan/expressions.js";
 import { bytearray } from "../plan/types.js";
 import { BaseParser } from "./base-parser.js";
-import { numberConstant } from "./literals.js";
+import { bracketed, numberConstant } from "./literals.js";
 import * as T from "./tokens.js";
 import { K } from "./tokens.js";
 import type { Brackets, Case, Chain, Column, Expression, Range } from "./tree.js";
@@ -391,19 +391,4 @@ export abstract class ExpressionParser extends BaseParser {
       bracketed(first.image as Brackets["bracket"], items, this.spanFrom(first)),
     );
   });
-}
-
-/** The entries of `['a'#1]` have been read as lookups in strings, which nothing else can be. */
-function bracketed(
-  bracket: Brackets["bracket"],
-  items: Expression[],
-  span: Brackets["span"],
-): Expression {
-  if (bracket === "(" && items.length === 1 && items[0].kind === "case")
-    return { ...items[0], unbracketed: false };
-  const entries = items.flatMap((item) =>
-    item.kind === "lookup" && item.operand.kind === "string" ? [item.operand, item.key] : [],
-  );
-  if (bracket === "[" && entries.length === 2 * items.length) return { kind: "map", entries, span };
-  return { kind: "brackets", bracket, items, span };
 }

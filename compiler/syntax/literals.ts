@@ -5,6 +5,7 @@ import { constant } from "../plan/build.js";
 import type { Constant, Template } from "../plan/expressions.js";
 import * as types from "../plan/types.js";
 import { templateOf } from "../preprocess/parameters.js";
+import type { Brackets, Expression } from "./tree.js";
 
 /** The value of a number as it was written, with its minus if it has one. */
 export function numberConstant(spelling: string, span: Span): Constant {
@@ -33,4 +34,19 @@ export function stringValue(inner: string, span: Span): Template {
     if (!known) reject("unknown-escape", span, escape);
   }
   return templateOf(inner).map((part) => (typeof part === "string" ? unescaped(part) : part));
+}
+
+/** The entries of `['a'#1]` have been read as lookups in strings, which nothing else can be. */
+export function bracketed(
+  bracket: Brackets["bracket"],
+  items: Expression[],
+  span: Brackets["span"],
+): Expression {
+  if (bracket === "(" && items.length === 1 && items[0].kind === "case")
+    return { ...items[0], unbracketed: false };
+  const entries = items.flatMap((item) =>
+    item.kind === "lookup" && item.operand.kind === "string" ? [item.operand, item.key] : [],
+  );
+  if (bracket === "[" && entries.length === 2 * items.length) return { kind: "map", entries, span };
+  return { kind: "brackets", bracket, items, span };
 }

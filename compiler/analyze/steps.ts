@@ -16,7 +16,7 @@ function certainStart(path: string): { names: string[]; isAbsolute: boolean } | 
 }
 
 /** False only if it is certain that no file is under both. */
-export function mayOverlap(loaded: Template, stored: Template): boolean {
+function mayOverlap(loaded: Template, stored: Template): boolean {
   const spell = (path: Template) =>
     path.map((part) => (typeof part === "string" ? part : UNKNOWN)).join("");
   const output = certainStart(spell(stored));

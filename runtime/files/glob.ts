@@ -44,7 +44,7 @@ export function expandBraces(pattern: string): string[] {
 }
 
 /** One step of a path: its plain start, and a test of whole names if there is more to it. */
-export function parseStep(step: string): { prefix: string; test?: RegExp } {
+function parseStep(step: string): { prefix: string; test?: RegExp } {
   const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
   const unescaped = (text: string) => text.replace(/\\(.)/gs, "$1");
   // Plain text is at the even places, and wildcards at the odd ones.

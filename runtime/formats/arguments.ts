@@ -10,7 +10,7 @@ export function delimiterByte(spelling: string): number {
   return fail("bad-delimiter", `the delimiter must be one ASCII character, not ${quote(spelling)}`);
 }
 
-export function unknownOption(given: string, known: readonly string[]): never {
+function unknownOption(given: string, known: readonly string[]): never {
   return fail(
     "bad-argument",
     `${quote(given)} is not an option here`,

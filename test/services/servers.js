@@ -21,7 +21,7 @@ export function installed(file) {
   return found;
 }
 
-export async function freePorts(count) {
+async function freePorts(count) {
   const servers = Array.from({ length: count }, () => net.createServer().listen(0, "127.0.0.1"));
   await Promise.all(servers.map((server) => once(server, "listening")));
   const ports = servers.map((server) => server.address().port);

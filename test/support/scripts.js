@@ -10,7 +10,7 @@ import { onTestFinished } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const COMMAND = path.join(ROOT, "dist/bundled/pigc.js");
-export const RUNTIME_URL = pathToFileURL(path.join(ROOT, "dist/bundled/runtime.js")).href;
+const RUNTIME_URL = pathToFileURL(path.join(ROOT, "dist/bundled/runtime.js")).href;
 /** Arguments for `node` that make it say whether worker threads did any of the work. */
 export const WATCH_THREADS = ["--import", new URL("threads.js", import.meta.url).href];
 

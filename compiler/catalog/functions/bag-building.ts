@@ -60,7 +60,7 @@ export function firstColumn(bag: Expression, type: t.PigType): Expression {
 }
 
 /** Converts bags to one type. If they have none in common, they lose their schemas. */
-export function alike(bags: readonly Expression[]): Expression[] {
+function alike(bags: readonly Expression[]): Expression[] {
   const common = bags.reduce<t.PigType | null>(
     (type, bag) => type && t.commonType(type, bag.type),
     bags[0].type,

@@ -21,7 +21,7 @@ export const NULL = 1;
 export const BARE = 2;
 export const NESTED = 3;
 export const STRING = 4;
-export const ESCAPED_STRING = 5;
+const ESCAPED_STRING = 5;
 
 export const JSON_LINES: LineSyntax = { delimiter: BACKSLASH, quote: QUOTE };
 

@@ -9,7 +9,7 @@ export function upperCharacter(code: number): number {
   return more.length > 0 ? code : (upper.codePointAt(0) ?? code);
 }
 
-export function lowerCharacter(code: number): number {
+function lowerCharacter(code: number): number {
   if (code < 0x80) return code >= 0x41 && code <= 0x5a ? code + 0x20 : code;
   return String.fromCodePoint(code).toLowerCase().codePointAt(0) ?? code;
 }

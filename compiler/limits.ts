@@ -30,15 +30,13 @@ function sizeOf(type: PigType): { fields: number; depth: number } {
       type.kind === "tuple"
         ? (type.fields ?? []).map((field) => field.type)
         : [type.kind === "bag" ? type.row : type.value];
-    size = inner
-      .map(sizeOf)
-      .reduce(
-        (all, one) => ({
-          fields: all.fields + one.fields,
-          depth: Math.max(all.depth, one.depth + 1),
-        }),
-        { fields: 0, depth: 1 },
-      );
+    size = inner.map(sizeOf).reduce(
+      (all, one) => ({
+        fields: all.fields + one.fields,
+        depth: Math.max(all.depth, one.depth + 1),
+      }),
+      { fields: 0, depth: 1 },
+    );
     sizes.set(type, size);
   }
   return size;

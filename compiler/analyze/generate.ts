@@ -23,10 +23,10 @@ function expanded(value: Expression, name: string | null, builder: RowBuilder): 
   const wish = bag.kind === "reference" ? bag.variable.name : name;
   const row = builder.expand(wish && `${wish}Row`, bag);
   return lambda
-    ? ({
+    ? {
         ...substituted(lambda.body, new Map([[lambda.parameters[0], row]])),
         type: (value.type as t.BagType).row,
-      } as Expression)
+      }
     : row;
 }
 

@@ -6,7 +6,8 @@ const LOADS = `emp = LOAD 'emp' AS (id:int, name:chararray, dept:int);
 dept = LOAD 'dept' AS (id:int, title:chararray);
 `;
 
-const diagnose = async (source) => (await compile("job.pig", { source, format: false })).diagnostics;
+const diagnose = async (source) =>
+  (await compile("job.pig", { source, format: false })).diagnostics;
 
 const MISTAKES = {
   "a misspelled field": "r = GROUP emp BY dpet;",
@@ -26,7 +27,8 @@ const MISTAKES = {
   "text plus text": "r = FOREACH emp GENERATE name + name;",
   "a typographic quote": "r = LOAD ‘x’;",
   MAPREDUCE: "r = MAPREDUCE 'job.jar' STORE emp INTO 'a' LOAD 'b';",
-  "a mistake in a macro": "DEFINE inner(r) RETURNS o { $o = ORDER $r BY pay; };\nDEFINE outer(r) RETURNS o { $o = inner($r); };\nr = outer(emp);",
+  "a mistake in a macro":
+    "DEFINE inner(r) RETURNS o { $o = ORDER $r BY pay; };\nDEFINE outer(r) RETURNS o { $o = inner($r); };\nr = outer(emp);",
   "a parameter that stands for syntax": "r = ORDER emp BY $FIELD;",
 };
 
@@ -44,11 +46,17 @@ test("independent errors are all reported, and those that follow from them aren'
     c = FILTER dept BY id = 1;
     d = UNION b, c;
     DUMP missing;`);
-  expect(diagnostics.map(({ code, place }) => `${place.line} ${code}`)).toEqual(["3 unknown-field", "3 unknown-field", "5 single-equals", "7 unknown-relation"]);
+  expect(diagnostics.map(({ code, place }) => `${place.line} ${code}`)).toEqual([
+    "3 unknown-field",
+    "3 unknown-field",
+    "5 single-equals",
+    "7 unknown-relation",
+  ]);
 });
 
 test("a run-time failure names the statement, the value and the input line", async () => {
-  const script = "t = LOAD 'in.tsv' AS (day:chararray);\nr = FOREACH t GENERATE ToDate(day, 'yyyy-MM-dd');\nDUMP r;";
+  const script =
+    "t = LOAD 'in.tsv' AS (day:chararray);\nr = FOREACH t GENERATE ToDate(day, 'yyyy-MM-dd');\nDUMP r;";
   await expect(runScript(script, { "in.tsv": "2020-01-01\nsoon\n" })).rejects.toMatchObject({
     statement: "script.pig:2",
     message: expect.stringContaining("soon"),
@@ -59,6 +67,10 @@ test("a run-time failure names the statement, the value and the input line", asy
 test("a line number is right in a file that several tasks read", async () => {
   const rows = Array.from({ length: 5000 }, (_, i) => (i === 4321 ? "oops" : i));
   const options = { threads: 2, settings: { "pigc.split.bytes": "2000" } };
-  const { warnings } = await runScript("t = LOAD 'in' AS (n:int); STORE t INTO 'out';", { in: `${rows.join("\r\n")}\r\n` }, options);
+  const { warnings } = await runScript(
+    "t = LOAD 'in' AS (n:int); STORE t INTO 'out';",
+    { in: `${rows.join("\r\n")}\r\n` },
+    options,
+  );
   expect(warnings).toMatchObject([{ count: 1, input: { line: 4322 } }]);
 });

@@ -6,20 +6,61 @@ const FILES = {
   "t.tsv": "a\t1\t1.0\t2020-01-01T02:00:00+02:00\nb\t2\t1.00\t2020-01-01T00:00:00Z\na\t\t2\t\n",
   "sub/t.tsv": "z\n",
 };
-const LOAD = "t = LOAD 't.tsv' AS (k:chararray, n:int, m:bigdecimal, at:datetime); raw = LOAD 't.tsv';\n";
+const LOAD =
+  "t = LOAD 't.tsv' AS (k:chararray, n:int, m:bigdecimal, at:datetime); raw = LOAD 't.tsv';\n";
 
 test.for([
-  ["equal decimals are one key, spelled as first seen", "r = FOREACH (GROUP t BY m) GENERATE group, COUNT(t);", ["(1.0,2)", "(2,1)"]],
-  ["equal instants are one key, which keeps its offset", "r = FOREACH (GROUP t BY at) GENERATE group, t.k;", ["(,{(a)})", "(2020-01-01T02:00:00.000+02:00,{(a),(b)})"]],
+  [
+    "equal decimals are one key, spelled as first seen",
+    "r = FOREACH (GROUP t BY m) GENERATE group, COUNT(t);",
+    ["(1.0,2)", "(2,1)"],
+  ],
+  [
+    "equal instants are one key, which keeps its offset",
+    "r = FOREACH (GROUP t BY at) GENERATE group, t.k;",
+    ["(,{(a)})", "(2020-01-01T02:00:00.000+02:00,{(a),(b)})"],
+  ],
   ["DISTINCT compares decimals by value", "r = DISTINCT (FOREACH t GENERATE m);", ["(1.0)", "(2)"]],
-  ["a star without a schema is a whole key", "r = FOREACH (GROUP raw BY *) GENERATE group.$0, COUNT_STAR(raw);", ["(a,1)", "(a,1)", "(b,1)"]],
-  ["a UNION of different widths has no schema", "r = UNION (FOREACH t GENERATE k), (FOREACH t GENERATE n, k);", ["(,a)", "(1,a)", "(2,b)", "(a)", "(a)", "(b)"]],
-  ["a block works on a join without a schema", "j = JOIN raw BY $0, t BY k; r = FOREACH (GROUP j BY $0) { f = FILTER j BY $5 > 0; d = DISTINCT f.$1; GENERATE group, COUNT(d), SUM(f.$5); };", ["(a,1,2.0)", "(b,1,2.0)"]],
-  ["FLATTEN opens a bag in an untyped field", "u = FOREACH t GENERATE TOMAP('b', {(n), (7)}, 'k', k) AS m; r = FOREACH (LIMIT u 1) GENERATE FLATTEN(m#'b') AS x;", ["(1)", "(7)"]],
-  ["a macro can use a scalar of its own", "DEFINE share(rel) RETURNS out { s = FOREACH (GROUP $rel ALL) GENERATE SUM($rel.n) AS total; $out = FOREACH $rel GENERATE 6 * n / s.total; }; r = share(t);", ["()", "(2)", "(4)"]],
-  ["two relations can use each other's totals", "a = FOREACH (GROUP t ALL) GENERATE MAX(t.n) AS v; b = FOREACH (GROUP raw ALL) GENERATE COUNT(raw) AS v; r = UNION (FOREACH t GENERATE n + b.v), (FOREACH raw GENERATE (long)$1 * a.v);", ["()", "()", "(2)", "(4)", "(4)", "(5)"]],
-  ["a branch that isn't taken can't fail", "r = FOREACH t GENERATE (k == 'z' ? ToDate(k, 'yyyy') : null);", ["()", "()", "()"]],
-  ["a LOAD keeps the folder that it was written in", "cd sub\nu = LOAD 't.tsv'; r = UNION (FOREACH t GENERATE k), (FOREACH u GENERATE $0);", ["(a)", "(a)", "(b)", "(z)"]],
+  [
+    "a star without a schema is a whole key",
+    "r = FOREACH (GROUP raw BY *) GENERATE group.$0, COUNT_STAR(raw);",
+    ["(a,1)", "(a,1)", "(b,1)"],
+  ],
+  [
+    "a UNION of different widths has no schema",
+    "r = UNION (FOREACH t GENERATE k), (FOREACH t GENERATE n, k);",
+    ["(,a)", "(1,a)", "(2,b)", "(a)", "(a)", "(b)"],
+  ],
+  [
+    "a block works on a join without a schema",
+    "j = JOIN raw BY $0, t BY k; r = FOREACH (GROUP j BY $0) { f = FILTER j BY $5 > 0; d = DISTINCT f.$1; GENERATE group, COUNT(d), SUM(f.$5); };",
+    ["(a,1,2.0)", "(b,1,2.0)"],
+  ],
+  [
+    "FLATTEN opens a bag in an untyped field",
+    "u = FOREACH t GENERATE TOMAP('b', {(n), (7)}, 'k', k) AS m; r = FOREACH (LIMIT u 1) GENERATE FLATTEN(m#'b') AS x;",
+    ["(1)", "(7)"],
+  ],
+  [
+    "a macro can use a scalar of its own",
+    "DEFINE share(rel) RETURNS out { s = FOREACH (GROUP $rel ALL) GENERATE SUM($rel.n) AS total; $out = FOREACH $rel GENERATE 6 * n / s.total; }; r = share(t);",
+    ["()", "(2)", "(4)"],
+  ],
+  [
+    "two relations can use each other's totals",
+    "a = FOREACH (GROUP t ALL) GENERATE MAX(t.n) AS v; b = FOREACH (GROUP raw ALL) GENERATE COUNT(raw) AS v; r = UNION (FOREACH t GENERATE n + b.v), (FOREACH raw GENERATE (long)$1 * a.v);",
+    ["()", "()", "(2)", "(4)", "(4)", "(5)"],
+  ],
+  [
+    "a branch that isn't taken can't fail",
+    "r = FOREACH t GENERATE (k == 'z' ? ToDate(k, 'yyyy') : null);",
+    ["()", "()", "()"],
+  ],
+  [
+    "a LOAD keeps the folder that it was written in",
+    "cd sub\nu = LOAD 't.tsv'; r = UNION (FOREACH t GENERATE k), (FOREACH u GENERATE $0);",
+    ["(a)", "(a)", "(b)", "(z)"],
+  ],
 ])("%s", async ([, script, rows]) => {
   expect((await runScript(`${LOAD}${script}\nDUMP r;`, FILES)).rows.sort()).toEqual(rows);
 });
@@ -27,7 +68,9 @@ test.for([
 test("SAMPLE repeats with a seed, and its two readers see the same rows", async () => {
   const files = { in: Array.from({ length: 2000 }, (_, i) => `${i}\n`).join("") };
   const script = "t = LOAD 'in'; s = SAMPLE t 0.25; STORE s INTO 'a'; STORE s INTO 'b';";
-  const [first, again, other] = await Promise.all([1, 1, 2].map((seed) => runScript(script, files, { seed })));
+  const [first, again, other] = await Promise.all(
+    [1, 1, 2].map((seed) => runScript(script, files, { seed })),
+  );
   expect(first.stored("a")).toBe(first.stored("b"));
   expect(first.stored("a")).toBe(again.stored("a"));
   expect(first.stored("a")).not.toBe(other.stored("a"));

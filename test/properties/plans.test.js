@@ -24,14 +24,18 @@ test.for(seeds(40))("seed %i gives the same rows in every way", async (seed) => 
   };
   const plain = await rowsWith({ compile: { optimize: false } });
   for (const [way, options] of Object.entries(WAYS)) {
-    if (way !== "threads" || seed % 3 === 0) expect(await rowsWith(options), `${way}:\n${script}`).toEqual(plain);
+    if (way !== "threads" || seed % 3 === 0)
+      expect(await rowsWith(options), `${way}:\n${script}`).toEqual(plain);
   }
 });
 
 test("the modules of random plans pass tsc --strict", async () => {
   const modules = new Map();
   for (const seed of seeds(120)) {
-    const { code } = await compile("script.pig", { source: randomScript(randomSource(seed)).script, format: false });
+    const { code } = await compile("script.pig", {
+      source: randomScript(randomSource(seed)).script,
+      format: false,
+    });
     modules.set(path.join(ROOT, `seed-${seed}.ts`), code);
   }
   const errors = typeErrors(modules);

@@ -53,16 +53,21 @@ export function readCases() {
 
 /** Sorts the members of the brackets that start with one of the given characters, innermost first. */
 function withSortedMembers(line, sorted) {
-  const hide = (text) => text.replace(/[,()[\]{}]/g, (mark) => String.fromCharCode(0xe000 + mark.charCodeAt(0)));
+  const hide = (text) =>
+    text.replace(/[,()[\]{}]/g, (mark) => String.fromCharCode(0xe000 + mark.charCodeAt(0)));
   const innermost = /\([^()[\]{}]*\)|\[[^()[\]{}]*\]|\{[^()[\]{}]*\}/g;
-  for (let before; before !== line; ) {
+  for (let before; before !== line;) {
     before = line;
     line = line.replace(innermost, (group) => {
       const members = group.slice(1, -1).split(",");
-      return hide(group[0] + (sorted.includes(group[0]) ? members.sort() : members).join(",") + group.at(-1));
+      return hide(
+        group[0] + (sorted.includes(group[0]) ? members.sort() : members).join(",") + group.at(-1),
+      );
     });
   }
-  return line.replace(/[\ue000-\ue07f]/g, (mark) => String.fromCharCode(mark.charCodeAt(0) - 0xe000));
+  return line.replace(/[\ue000-\ue07f]/g, (mark) =>
+    String.fromCharCode(mark.charCodeAt(0) - 0xe000),
+  );
 }
 
 /** The rows of a text, with everything that the `compare` words leave open made canonical. */

@@ -1,16 +1,39 @@
 // Makes random scripts whose rows don't depend on the order in which an engine does things.
 import { times } from "./random.js";
 
-const WORDS = ["ash", "elm", "", "fir tree", "émile", "a much longer key than fits inline", "日本", "7"];
+const WORDS = [
+  "ash",
+  "elm",
+  "",
+  "fir tree",
+  "émile",
+  "a much longer key than fits inline",
+  "日本",
+  "7",
+];
 
 export function randomFiles({ below, chance, pick, skewed }) {
   const orNull = (value) => (chance(0.08) ? "" : value);
   const row = (id) => {
     const bag = `{${times(below(3), () => `(${below(4)})`)}}`;
     const big = chance(0.05) ? `900719925474099${below(10)}` : below(50) - 10;
-    return [id, skewed(40), pick(WORDS), big, (below(400) - 100) / 4, pick(["1", "02", "x"]), bag, `[a#${below(5)},b#z]`].map((value, i) => (i === 0 ? value : orNull(value))).join("\t");
+    return [
+      id,
+      skewed(40),
+      pick(WORDS),
+      big,
+      (below(400) - 100) / 4,
+      pick(["1", "02", "x"]),
+      bag,
+      `[a#${below(5)},b#z]`,
+    ]
+      .map((value, i) => (i === 0 ? value : orNull(value)))
+      .join("\t");
   };
-  return { "big.tsv": `${times(2500, row).join("\n")}\n`, "small.tsv": `${times(12, row).join("\n")}\n` };
+  return {
+    "big.tsv": `${times(2500, row).join("\n")}\n`,
+    "small.tsv": `${times(12, row).join("\n")}\n`,
+  };
 }
 
 const SCHEMA = "id:int, k:int, s:chararray, l:long, d:double, u, b:{(n:int)}, m:map[int]";
@@ -44,13 +67,29 @@ class Generator {
     if (depth <= 0 || chance(0.4)) {
       if (own.length > 0 && chance(0.8)) return pick(own).name;
       if (chance(0.1)) return `(${type})null`;
-      return { int: `${below(5)}`, long: `${below(5)}L`, double: `${below(5)}.5`, chararray: `'${pick(WORDS)}'` }[type];
+      return {
+        int: `${below(5)}`,
+        long: `${below(5)}L`,
+        double: `${below(5)}.5`,
+        chararray: `'${pick(WORDS)}'`,
+      }[type];
     }
     const forms = {
-      int: [() => `(${part()} ${pick("+-*/%")} ${part()})`, () => `(int)${part("long")}`, () => `INDEXOF(${part("chararray")}, 'e')`],
-      long: [() => `(${part()} ${pick("+-*/%")} ${part("int")})`, () => `SIZE(${part("chararray")})`],
+      int: [
+        () => `(${part()} ${pick("+-*/%")} ${part()})`,
+        () => `(int)${part("long")}`,
+        () => `INDEXOF(${part("chararray")}, 'e')`,
+      ],
+      long: [
+        () => `(${part()} ${pick("+-*/%")} ${part("int")})`,
+        () => `SIZE(${part("chararray")})`,
+      ],
       double: [() => `(${part()} ${pick("+-")} ${part("int")} % 64)`, () => `-(0.0 + ${part()})`],
-      chararray: [() => `CONCAT(${part()}, ${part()})`, () => `(chararray)${part("int")}`, () => `UPPER(${part()})`],
+      chararray: [
+        () => `CONCAT(${part()}, ${part()})`,
+        () => `(chararray)${part("int")}`,
+        () => `UPPER(${part()})`,
+      ],
     }[type];
     const condition = () => this.condition(fields, depth - 1);
     return pick([
@@ -70,14 +109,21 @@ class Generator {
       () => `${value()} IS ${pick(["", "NOT ", "NOT "])}NULL`,
       () => `${value()} IN (${times(1 + this.below(7), () => this.value(type, [], 0))})`,
     ];
-    const compound = [() => `(${inner()} ${pick(["AND", "OR", "OR"])} ${inner()})`, () => `NOT (${inner()})`];
+    const compound = [
+      () => `(${inner()} ${pick(["AND", "OR", "OR"])} ${inner()})`,
+      () => `NOT (${inner()})`,
+    ];
     return pick(depth > 0 ? [...simple, ...compound] : simple)();
   }
 
   /** Gives each value a new name. */
   generate(head, values, isSmall, tail = "") {
     const fields = values.map(({ type }) => ({ name: `f${this.names++}`, type }));
-    return this.add(`${head} GENERATE ${values.map(({ text }, i) => `${text} AS ${fields[i].name}`).join(", ")}${tail}`, fields, isSmall);
+    return this.add(
+      `${head} GENERATE ${values.map(({ text }, i) => `${text} AS ${fields[i].name}`).join(", ")}${tail}`,
+      fields,
+      isSmall,
+    );
   }
 
   values(fields, types = times(2 + this.below(3), () => this.pick(SCALARS))) {
@@ -88,15 +134,35 @@ class Generator {
     const typed = this.chance(0.8);
     const { name } = this.add(`LOAD '${file}'${typed ? ` AS (${SCHEMA})` : ""}`, []);
     this.relations.pop();
-    const columns = [["(int)$0", "int"], ["(int)$1", "int"], ["(chararray)$2", "chararray"], ["(long)$3", "long"], ["(double)$4", "double"], ["$5 + 1", "int"], ["(int)$7#'a'", "int"]];
-    if (typed && this.chance(0.3)) columns.push([this.pick(["FLATTEN(b)", "(int)SUM(b.n)"]), "int"]);
-    return this.generate(`FOREACH ${name}`, columns.map(([text, type]) => ({ text, type })), isSmall);
+    const columns = [
+      ["(int)$0", "int"],
+      ["(int)$1", "int"],
+      ["(chararray)$2", "chararray"],
+      ["(long)$3", "long"],
+      ["(double)$4", "double"],
+      ["$5 + 1", "int"],
+      ["(int)$7#'a'", "int"],
+    ];
+    if (typed && this.chance(0.3))
+      columns.push([this.pick(["FLATTEN(b)", "(int)SUM(b.n)"]), "int"]);
+    return this.generate(
+      `FOREACH ${name}`,
+      columns.map(([text, type]) => ({ text, type })),
+      isSmall,
+    );
   }
 
   aggregates(bag, fields) {
     const { name, type } = this.pick(fields);
-    const total = type === "chararray" ? [] : [[`SUM(${bag}.${name})`, type === "double" ? type : "long"]];
-    const [text, result] = this.pick([[`COUNT(${bag}.${name})`, "long"], [`COUNT_STAR(${bag})`, "long"], [`MIN(${bag}.${name})`, type], [`MAX(${bag}.${name})`, type], ...total]);
+    const total =
+      type === "chararray" ? [] : [[`SUM(${bag}.${name})`, type === "double" ? type : "long"]];
+    const [text, result] = this.pick([
+      [`COUNT(${bag}.${name})`, "long"],
+      [`COUNT_STAR(${bag})`, "long"],
+      [`MIN(${bag}.${name})`, type],
+      [`MAX(${bag}.${name})`, type],
+      ...total,
+    ]);
     return { text, type: result };
   }
 
@@ -104,7 +170,10 @@ class Generator {
     const { pick, chance } = this;
     const inputs = [...new Set(times(pick([1, 1, 2]), () => this.input()))];
     const types = times(pick([0, 1, 1, 2]), () => pick(SCALARS));
-    const keyed = ({ name, fields }) => (types.length ? `${name} BY (${this.values(fields, types).map(({ text }) => text)})` : `${name} ALL`);
+    const keyed = ({ name, fields }) =>
+      types.length
+        ? `${name} BY (${this.values(fields, types).map(({ text }) => text)})`
+        : `${name} ALL`;
     const grouped = this.add(`COGROUP ${inputs.map(keyed).join(", ")}`, []);
     this.relations.pop();
     const { name, fields } = pick(inputs);
@@ -118,7 +187,9 @@ class Generator {
       ...inputs.map((input) => this.aggregates(input.name, input.fields)),
       ...(chance(0.5) ? [this.aggregates("kept", fields)] : []),
       ...(chance(0.4) ? [this.aggregates("once", [one])] : []),
-      ...(chance(0.3) ? [{ type: one.type, text: `FLATTEN(${pick(["top", "top", "kept"])}.${one.name})` }] : []),
+      ...(chance(0.3)
+        ? [{ type: one.type, text: `FLATTEN(${pick(["top", "top", "kept"])}.${one.name})` }]
+        : []),
     ];
     this.generate(`FOREACH ${grouped.name} { ${block}`, values, false, "; }");
   }
@@ -126,16 +197,28 @@ class Generator {
   join() {
     const { pick } = this;
     const other = this.input();
-    const small = this.generate(`FOREACH ${this.relations[0].name}`, this.values(this.relations[0].fields), true);
+    const small = this.generate(
+      `FOREACH ${this.relations[0].name}`,
+      this.values(this.relations[0].fields),
+      true,
+    );
     // One side has each key once, or is small, so that rows don't multiply from join to join.
     const type = pick(SCALARS);
     const source = this.input();
     const keys = this.generate(`FOREACH ${source.name}`, this.values(source.fields, [type]));
     const unique = this.chance(0.5) ? small : this.add(`DISTINCT ${keys.name}`, keys.fields);
-    const sides = [`${other.name} BY ${this.value(type, other.fields)}`, `${unique.name} BY ${unique === small ? this.value(type, small.fields) : keys.fields[0].name}`];
+    const sides = [
+      `${other.name} BY ${this.value(type, other.fields)}`,
+      `${unique.name} BY ${unique === small ? this.value(type, small.fields) : keys.fields[0].name}`,
+    ];
     if (this.chance(0.5)) sides.reverse();
     const isCross = unique === small && other.isSmall;
-    this.add(isCross ? `CROSS ${other.name}, ${small.name}` : `JOIN ${sides[0]} ${pick(["", "LEFT", "RIGHT", "FULL"])}, ${sides[1]}`, [...other.fields, ...unique.fields]);
+    this.add(
+      isCross
+        ? `CROSS ${other.name}, ${small.name}`
+        : `JOIN ${sides[0]} ${pick(["", "LEFT", "RIGHT", "FULL"])}, ${sides[1]}`,
+      [...other.fields, ...unique.fields],
+    );
   }
 
   step() {
@@ -153,7 +236,9 @@ class Generator {
       },
       () => {
         const types = times(3, () => pick(SCALARS));
-        const parts = times(2, () => this.input()).map((part) => this.generate(`FOREACH ${part.name}`, this.values(part.fields, types)));
+        const parts = times(2, () => this.input()).map((part) =>
+          this.generate(`FOREACH ${part.name}`, this.values(part.fields, types)),
+        );
         this.add(`UNION ${parts.map((part) => part.name)}`, parts[0].fields);
       },
       () => {
@@ -176,5 +261,8 @@ export function randomScript(random) {
   for (let steps = 2 + random.below(5); steps > 0; steps--) generator.step();
   const stored = [generator.relations.at(-1), generator.input()];
   const stores = stored.map(({ name }, i) => `STORE ${name} INTO 'out${i}';`);
-  return { script: [...generator.statements, ...stores].join("\n"), outputs: stored.map((_, i) => `out${i}`) };
+  return {
+    script: [...generator.statements, ...stores].join("\n"),
+    outputs: stored.map((_, i) => `out${i}`),
+  };
 }

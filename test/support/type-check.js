@@ -4,7 +4,10 @@ import { ROOT } from "./scripts.js";
 
 function explicitAnys(file) {
   const found = [];
-  const visit = (node) => (node.kind === ts.SyntaxKind.AnyKeyword ? void found.push(`${file.fileName}: any`) : ts.forEachChild(node, visit));
+  const visit = (node) =>
+    node.kind === ts.SyntaxKind.AnyKeyword
+      ? void found.push(`${file.fileName}: any`)
+      : ts.forEachChild(node, visit);
   visit(file);
   return found;
 }
@@ -28,7 +31,10 @@ export function typeErrors(modules) {
   const program = ts.createProgram([...modules.keys()], options, host);
   return [...modules.keys()].flatMap((name) => {
     const file = program.getSourceFile(name);
-    const found = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
+    const found = [
+      ...program.getSyntacticDiagnostics(file),
+      ...program.getSemanticDiagnostics(file),
+    ];
     const describe = ({ start, messageText }) => {
       const line = file.text.split("\n")[file.getLineAndCharacterOfPosition(start).line];
       return `${name}: ${ts.flattenDiagnosticMessageText(messageText, " ")} in: ${line?.slice(0, 300)}`;

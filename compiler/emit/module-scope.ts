@@ -167,10 +167,12 @@ export class ModuleScope {
       return type.fields
         ? this.constant(`${firstNames(type)} tuple`, `pig.tuple(${this.schemaCode(type.fields)})`)
         : "pig.looseTuple";
-    if (type.kind === "bag")
-      return type.row.fields
-        ? this.constant(`${firstNames(type.row)} bag`, `pig.bag(${this.descriptor(type.row)})`)
-        : "pig.looseBag";
+    if (type.kind === "bag") {
+      if (!type.row.fields) return "pig.looseBag";
+      const rowName = type.rowName ? `, ${stringLiteral(type.rowName)}` : "";
+      const code = `pig.bag(${this.descriptor(type.row)}${rowName})`;
+      return this.constant(`${firstNames(type.row)} bag`, code);
+    }
     if (type.kind !== "map") return `pig.${type.kind}`;
     return type.value.kind === "bytearray"
       ? "pig.looseMap"

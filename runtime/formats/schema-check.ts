@@ -2,11 +2,6 @@
 import { fail } from "../errors.js";
 import type { Schema, Type } from "../values/value.js";
 
-/** A bag whose tuples have a name, which only DESCRIBE shows. */
-export interface StoredType extends Type {
-  readonly rowName?: string;
-}
-
 function describeType({ kind, fields, element }: Type): string {
   if (kind === "tuple") return `(${describeSchema(fields ?? [])})`;
   if (!element) return kind;

@@ -4,7 +4,7 @@ import { bag, map, tuple } from "../values/complex-types.js";
 import { bytearray, looseMap, looseTuple, typeOfKind } from "../values/untyped.js";
 import type { Kind, Schema, Tuple, Type } from "../values/value.js";
 import type { FoundInput } from "./format.js";
-import { checkSchema, type StoredType } from "./schema-check.js";
+import { checkSchema } from "./schema-check.js";
 import { TYPE_CODES } from "./type-codes.js";
 
 export const SCHEMA_FILE = ".pig_schema";
@@ -18,8 +18,9 @@ interface StoredSchema {
 }
 
 function stored(schema: Schema): object {
-  const fields = schema.map(([name, { kind, fields, element }]) => {
-    const inner = element && element.kind !== "bytearray" ? ([[null, element]] as const) : fields;
+  const fields = schema.map(([name, { kind, fields, element, rowName = null }]) => {
+    const inner =
+      element && element.kind !== "bytearray" ? ([[rowName, element]] as const) : fields;
     return {
       name,
       type: TYPE_CODES[kind],
@@ -38,13 +39,13 @@ export function schemaFiles(schema: Schema | null, delimiter: string): Record<st
   };
 }
 
-function typeOf(code: number, inner: Schema | undefined): StoredType {
+function typeOf(code: number, inner: Schema | undefined): Type {
   const kind = (Object.keys(TYPE_CODES) as Kind[]).find((kind) => TYPE_CODES[kind] === code);
   const [rowName, element] = inner?.[0] ?? [];
   if (kind === "tuple") return inner?.length ? tuple(inner) : looseTuple;
   if (kind === "map") return element ? map(element) : looseMap;
   if (kind === "bag" && element?.kind === "tuple")
-    return Object.assign(bag(element as Type<Tuple>), { rowName: rowName ?? undefined });
+    return bag(element as Type<Tuple>, rowName ?? undefined);
   return kind ? typeOfKind(kind) : bytearray;
 }
 

@@ -60,10 +60,11 @@ export function tuple(fields: Schema): Type<Tuple> {
   return tupleOf((index) => fields[index][1], fields);
 }
 
-export function bag(element: Type<Tuple>): Type<Bag> {
+export function bag(element: Type<Tuple>, rowName?: string): Type<Bag> {
   const type: Type<Bag> = {
     kind: "bag",
     element,
+    rowName,
     parse: (text) => parseComplex(text, type) as Bag | null,
     print: (out, rows) => printList(out, "{}", rows, (row) => element.print(out, row)),
     write(out, rows) {

@@ -69,6 +69,8 @@ export interface Type<T extends NonNullable<Value> = NonNullable<Value>> {
   readonly fields?: Schema;
   /** A bag's tuples or a map's values. */
   readonly element?: Type;
+  /** The name of a bag's tuples, which only schemas show. */
+  readonly rowName?: string;
   /** Reads text as a loader does. Null if it doesn't convert. */
   parse(text: Text): T | null;
   print(out: ByteWriter, value: T): void;

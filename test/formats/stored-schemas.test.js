@@ -119,3 +119,11 @@ test("the command takes --schema, and says when it names no such LOAD", () => {
   );
   expect([status, stderr]).toEqual([0, expect.stringContaining("--schema names `z`")]);
 });
+
+test("a written .pig_schema keeps the names of bags' tuples", async () => {
+  const store =
+    "a = LOAD 'in' AS (b:{pair:(x:int)}); STORE a INTO 'out' USING PigStorage('\\t', '-schema');";
+  const { folder } = await runScript(store, { in: "{(1)}\n" });
+  const { rows } = await runScript("a = LOAD 'out'; DESCRIBE a;", {}, { folder });
+  expect(rows).toEqual(["a: {b: {pair: (x: int)}}"]);
+});

@@ -1,11 +1,10 @@
 // Schemas in data are read and written by the runtime's code, which has its own form for types.
-import type { StoredType } from "../../../runtime/formats/schema-check.js";
 import { bag, map, tuple } from "../../../runtime/values/complex-types.js";
 import { looseTuple, typeOfKind } from "../../../runtime/values/untyped.js";
 import type * as Runtime from "../../../runtime/values/value.js";
 import * as t from "../../plan/types.js";
 
-function fromRuntimeType({ kind, fields, element, rowName }: StoredType): t.PigType {
+function fromRuntimeType({ kind, fields, element, rowName }: Runtime.Type): t.PigType {
   if (kind === "tuple") return t.tupleType(fields ? fromRuntime(fields) : null);
   if (kind === "bag")
     return t.bagType(element?.fields ? fromRuntime(element.fields) : null, rowName);

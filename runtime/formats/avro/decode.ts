@@ -7,7 +7,6 @@ import { Text } from "../../values/text.js";
 import { bytearray, looseTuple } from "../../values/untyped.js";
 import type { Schema, Tuple, Type, Value } from "../../values/value.js";
 import { damaged } from "../byte-window.js";
-import type { StoredType } from "../schema-check.js";
 import type { AvroRecord, AvroType } from "./schema.js";
 
 /** Reads Avro's binary encoding. */
@@ -85,7 +84,7 @@ export class AvroReader {
 
 /** The type that Pig gives an Avro type, and how to read one. */
 export interface Decoder {
-  readonly type: StoredType;
+  readonly type: Type;
   readonly read: (from: AvroReader) => Value;
 }
 
@@ -178,7 +177,7 @@ function decoderOf(avro: AvroType, records: Records): Decoder {
     case "array": {
       const row = asRow(avro.element, inner(avro.element));
       return {
-        type: Object.assign(bag(row.type as Type<Tuple>), { rowName: row.rowName }),
+        type: bag(row.type as Type<Tuple>, row.rowName),
         read(from) {
           const rows: Tuple[] = [];
           for (let left = from.run(); left > 0; left = left - 1 || from.run())

@@ -1,7 +1,16 @@
 // IN, MATCHES, CASE and `?:`.
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
-import { call, cast, constant, literal, logic, prepared, shared } from "../plan/build.js";
+import {
+  call,
+  cast,
+  constant,
+  isNullConstant,
+  literal,
+  logic,
+  prepared,
+  shared,
+} from "../plan/build.js";
 import type { Choice, Expression } from "../plan/expressions.js";
 import * as t from "../plan/types.js";
 import type * as Tree from "../syntax/tree.js";
@@ -78,7 +87,9 @@ export function caseOf(tree: Tree.Case, scope: Scope): Named {
     return { ...otherwise, branches: [...branches, ...otherwise.branches], type };
   };
   const whens = tree.branches.map(({ when }) => when);
-  const { name } = named[0];
+  // A bare null takes on the other branch's field, unless a plain cast gives it its type.
+  const takesField = isNullConstant(values[0]) && !t.isScalar(results[0].type);
+  const name = named.at(takesField ? 1 : 0)?.name ?? null;
   if (!tree.subject)
     return { value: choose(whens.map((when) => conditionOf(when, scope))), name, borrowed: true };
   const { items, subject } = comparands(operandOf(tree.subject, scope), whens, scope);

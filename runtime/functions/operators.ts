@@ -69,6 +69,10 @@ export function bagOfFields(tuple: LooseTuple): Bag<LooseTuple> {
   );
 }
 
+export function bagOfPresent(tuple: LooseTuple): Bag<LooseTuple> {
+  return tuple.filter((field) => field !== null).map((field) => [field]);
+}
+
 /** The fields of tuples without a schema, end to end. A missing tuple counts as one null. */
 export function concatenate(...tuples: (LooseTuple | null)[]): LooseTuple {
   const fields = [];

@@ -57,6 +57,16 @@ test.for([
     ["()", "()", "()"],
   ],
   [
+    "a bag that is chosen over a null keeps its name",
+    "u = FILTER t BY n == 2; g = COGROUP t BY k, u BY k; f = FOREACH g GENERATE FLATTEN((IsEmpty(t) ? null : t)), FLATTEN((IsEmpty(u) ? null : u)); r = FOREACH f GENERATE t::k, u::k;",
+    ["(a,)", "(a,)", "(b,b)"],
+  ],
+  [
+    "Piggybank's ToBag leaves nulls out",
+    "r = FOREACH t GENERATE org.apache.pig.piggybank.evaluation.util.ToBag(n, ToTuple(k));",
+    ["({((a))})", "({(1),((a))})", "({(2),((b))})"],
+  ],
+  [
     "a LOAD keeps the folder that it was written in",
     "cd sub\nu = LOAD 't.tsv'; r = UNION (FOREACH t GENERATE k), (FOREACH u GENERATE $0);",
     ["(a)", "(a)", "(b)", "(z)"],

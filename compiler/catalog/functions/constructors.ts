@@ -13,6 +13,7 @@ import {
 import type { Expression } from "../../plan/expressions.js";
 import * as t from "../../plan/types.js";
 import type { CallSite, FunctionDeclaration, FunctionFamily } from "../declaration.js";
+import { PIGGYBANK } from "../packages.js";
 
 /** The type that all the values have, not counting bare nulls. */
 function sharedType(values: readonly Expression[]): t.PigType | null {
@@ -67,6 +68,8 @@ function mapOfBag(site: CallSite): Expression {
   return call("mapOfPairs", [pairs], t.mapType(value), { fails: true });
 }
 
+const bagOfPresent = (row: Expression) => call("bagOfPresent", [row], t.looseBag);
+
 export const TOTUPLE: FunctionDeclaration = {
   name: "TOTUPLE",
   summary: "A tuple of its arguments, also written `(a, b)`.",
@@ -111,7 +114,29 @@ export const TOMAP: FunctionDeclaration = {
   ],
 };
 
+const PIGGYBANK_TO_BAG: FunctionDeclaration = {
+  name: "ToBag",
+  package: `${PIGGYBANK}.util`,
+  summary: "A bag with a tuple of one field for each argument that isn't null.",
+  overloads: [
+    {
+      parameters: [],
+      rest: "any",
+      returns: "bag",
+      build: (site) => bagOfPresent(looseTupleOf(site.arguments)),
+    },
+  ],
+  buildFromRow: bagOfPresent,
+};
+
+const PIGGYBANK_TO_TUPLE: FunctionDeclaration = {
+  ...TOTUPLE,
+  name: "ToTuple",
+  package: `${PIGGYBANK}.util`,
+  summary: "The same as TOTUPLE.",
+};
+
 export const CONSTRUCTORS: FunctionFamily = {
   title: "Making tuples, bags and maps",
-  functions: [TOTUPLE, TOBAG, TOMAP],
+  functions: [TOTUPLE, TOBAG, TOMAP, PIGGYBANK_TO_TUPLE, PIGGYBANK_TO_BAG],
 };

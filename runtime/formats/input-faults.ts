@@ -82,7 +82,7 @@ export class InputFaults {
   }
 
   /** The block's first lines. */
-  private sample(): string[] {
+  sample(): string[] {
     const { bytes, start, end } = this.scanner;
     const head = bytes.toString(undefined, start, Math.min(end, start + HEAD_BYTES));
     return head.split(/\r\n?|\n/, HEAD_LINES).slice(0, -1);
@@ -106,6 +106,11 @@ export class InputFaults {
     const other = (this.otherDelimiter ??= this.findOtherDelimiter());
     if (!other) return false;
     this.explain(line, "other-delimiter", () => {
+      if (/^[[\s]*\{\s*"/.test(this.sample()[0]))
+        return {
+          message: "this file holds JSON",
+          hint: "load it USING JsonLoader('name:type, ...')",
+        };
       const spelled = JSON.stringify(other).slice(1, -1);
       return {
         message: `this file has \`${spelled}\` between its fields, not the loader's delimiter`,

@@ -138,3 +138,17 @@ test("reports stored values that hold the delimiter or a line end", async () => 
   expect(summary(result)).toEqual(["separator-in-value x2 at 10001"]);
   expect(result.warnings[0].input.file).toBe("out/part-m-00000");
 });
+
+test("names JSON that is loaded as delimited text", async () => {
+  const { warnings } = await dumped("AS (a, b)", '{"a":1,"b":2}\n{"a":3,"b":4}\n');
+  expect(warnings).toMatchObject([{ hint: expect.stringContaining("JsonLoader") }]);
+});
+
+test("names a JSON key that a field misses by its spelling", async () => {
+  const result = await dumped(
+    "USING JsonLoader('user_id:int, age:int')",
+    '{"userId":1,"a":2,"b":3}\n',
+  );
+  expect(result.rows).toEqual(["(,)"]);
+  expect(summary(result)).toEqual(["json-key-spelling x1 at 1"]);
+});

@@ -1,9 +1,11 @@
+import { quote } from "../../errors.js";
 import { ByteWriter, wellFormed } from "../../values/byte-writer.js";
 import { chararray } from "../../values/scalar-types.js";
 import { type Text, wordsOf } from "../../values/text.js";
 import { bytearray } from "../../values/untyped.js";
 import { type Schema, type Tuple, type Type, Typed, type Value } from "../../values/value.js";
 import { type Cutter, cutRun, NO_FIELD, type Run, type Spans } from "../cutter.js";
+import { plainName } from "../input-faults.js";
 import type { Lines } from "../lines.js";
 import { type RowCutter, rowsKernel } from "../simd.js";
 import { unescapeInPlace } from "./escapes.js";
@@ -71,6 +73,29 @@ export class JsonCutter implements Cutter {
     this.names = nameTable(schema);
     this.members = new Members(schema);
     this.unquoted = schema.map(([, type]) => readsStrings(type));
+    this.checkSpelling();
+  }
+
+  /** A field that misses a key of the first line only by case or punctuation would be null throughout. */
+  private checkSpelling(): void {
+    const { faults } = this.lines;
+    const keys = Array.from(
+      (faults.sample().at(0) ?? "").matchAll(/"([^"\\]+)"\s*:/g),
+      ([, key]) => key,
+    );
+    // With as many keys as fields, the values are taken by position.
+    if (keys.length === this.schema.length) return;
+    const byPlainName = new Map(keys.map((key) => [plainName(key), key]));
+    const spelled = new Set(keys);
+    for (const [name] of this.schema) {
+      const key = name && !spelled.has(name) && byPlainName.get(plainName(name));
+      if (!key) continue;
+      const describe = () => ({
+        message: `the field \`${name}\` doesn't take the key ${quote(key)}, which is spelled differently`,
+        hint: "name the field as the key is spelled, or read each line as a map with Elephant Bird's JsonLoader",
+      });
+      faults.report(1, "json-key-spelling", describe, name);
+    }
   }
 
   cutRun(): Run | undefined {

@@ -91,9 +91,12 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
           ? readSource(path, paths.resolve(options.cwd ?? "", path), null)
           : sourceFile(path, options.source);
       const statements = preprocessor.run(script, !options.resolveParams);
+      preprocessor.warnOfMisspelledParameters();
       expandedText = () =>
         statements.map(({ source, start, end }) => `${source.text.slice(start, end)}\n`).join("");
       steps = await analyze(statements, analysis);
+      if (options.resolveParams && steps.length === 0 && outline.length > 0)
+        diagnostics.warn("nothing-to-run", null);
       for (const alias of analysis.unusedSchemas) diagnostics.warn("unused-schema", null, alias);
     } catch (error) {
       diagnostics.record(error);

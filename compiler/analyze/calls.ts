@@ -113,6 +113,14 @@ function rejectArguments(
   if (args.length === 1 && t.isScalar(args[0].value.type) && overloads.every(takesBag)) {
     reject("aggregate-without-group", span, name.text, given);
   }
+  const bag = args.at(1);
+  if (
+    args.at(0)?.name === "group" &&
+    bag?.name &&
+    bag.value.type.kind === "bag" &&
+    overloads.every(takesBag)
+  )
+    reject("star-in-aggregate", span, name.text, bag.name);
   return reject("no-overload", span, name.text, given, [
     ...new Set(overloads.map(describeParameters)),
   ]);

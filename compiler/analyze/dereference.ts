@@ -61,11 +61,10 @@ function subjectOf({ operand, columns: [column], span }: Tree.Projection, scope:
     };
   }
   const schema = (scope.row.type as t.TupleType).fields ?? [];
-  if (
-    column.kind === "name" &&
-    fieldsNamed(schema, `${relation.alias}::${column.text}`).length > 0
-  ) {
-    diagnostics.warn("dot-after-join", span, operand.text, column.text);
+  if (column.kind === "name") {
+    const meant = relation.row === scope.row ? column.text : `${relation.alias}::${column.text}`;
+    if (fieldsNamed(schema, meant).length > 0)
+      diagnostics.warn("dot-after-join", span, operand.text, column.text, meant);
   }
   return { value: scalarRow(relation), owner: describeRelation(relation), isRelation: true };
 }

@@ -21,6 +21,11 @@ export interface Scope extends Row {
 /** A long sum is computed in parts of this many terms, which keeps its tree shallow. */
 const TERMS_PER_PART = 32;
 
+const NULL_TESTS = new Map([
+  ["==", "IS NULL"],
+  ["!=", "IS NOT NULL"],
+]);
+
 const unnamed = (value: Expression): Named => ({ value, name: null });
 
 export function stringExpression(template: Template): Expression {
@@ -149,6 +154,9 @@ function compared(
   scope: Scope,
 ): Expression {
   const [left, right] = alike([tree.left, tree.right], scope).map(({ value }) => value);
+  const nullTest = NULL_TESTS.get(tree.operator);
+  if (nullTest && tree.right.kind === "literal" && build.isNullConstant(right))
+    scope.analysis.diagnostics.warn("compared-with-null", tree.span, tree.operator, nullTest);
   return tree.operator === "matches"
     ? matches(left, right, tree.span)
     : comparison(tree.operator, left, right, tree.span);

@@ -14,7 +14,11 @@ import { tryInRuntime } from "./constants.js";
 
 type Role = "loader" | "storer";
 
+/** Pig's own formats that pigc lacks, which are no slips for those that it has. */
+const JAVA_ONLY = /\b(Orc|HBase|Trevni|Accumulo)Storage$/;
+
 function rejectUnknown(role: Role, name: string, span: Span): never {
+  if (JAVA_ONLY.test(name)) reject("unknown-function", span, role, name);
   const alike = [...formatsByName].filter(
     ([known, format]) => format[role] && known.includes(".") === name.includes("."),
   );

@@ -1,5 +1,8 @@
 // Lets `pigc` stand in for `pig`, by rewriting Pig's spelling of the command line into its own.
 import { fail } from "../../runtime/errors.js";
+import { nearest } from "../diagnostics/suggest.js";
+
+const fs = process.getBuiltinModule("node:fs");
 
 const RENAMED = new Map([
   ["-param", "--param"],
@@ -48,6 +51,13 @@ const TAKE_A_VALUE = ["-p", "--param", "-m", "--param-file", "--mount", "--bind"
 export function fromPigArguments(given: readonly string[], commands: readonly string[]): string[] {
   const rest = [...given];
   let command = commands.includes(rest[0]) ? rest.shift() : undefined;
+  const near = !command && /^\w+$/.test(rest[0] ?? "") && nearest(rest[0], commands);
+  if (near && !fs.existsSync(rest[0]))
+    fail(
+      "bad-option",
+      `there is no command or script named \`${rest[0]}\``,
+      `did you mean \`${near}\`?`,
+    );
   const rewritten: string[] = [];
   for (let argument; (argument = rest.shift()) !== undefined;) {
     argument = RENAMED.get(argument) ?? argument;

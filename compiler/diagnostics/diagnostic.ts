@@ -28,6 +28,11 @@ function placeOf({ file, start, end }: Span): Place {
   return { file: file.path, line, column, length, sourceLine };
 }
 
+function covers(outer: Place | null, inner: Place | null): boolean {
+  if (!outer || outer.file !== inner?.file || outer.line !== inner.line) return false;
+  return inner.column > outer.column && inner.column < outer.column + outer.length;
+}
+
 type Facts<C extends Code> = Parameters<(typeof MESSAGES)[C]>;
 
 function diagnose<C extends Code>(
@@ -74,6 +79,14 @@ export class Diagnostics {
     if (isFirstError) this.hasErrors = true;
     if (this.seen.has(key) || (this.all.length >= MOST_DIAGNOSTICS && !isFirstError)) return;
     this.seen.add(key);
+    // An error about the whole of something says more than a warning about a part of it.
+    const last = this.all.at(-1);
+    if (
+      diagnostic.severity === "error" &&
+      last?.severity === "warning" &&
+      covers(diagnostic.place, last.place)
+    )
+      this.all.pop();
     this.all.push(diagnostic);
   }
 

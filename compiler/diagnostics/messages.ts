@@ -33,6 +33,14 @@ export const MESSAGES = {
     label: didYouMean(near),
     hint: `pass \`-p ${name}=VALUE\`, or add a \`%default\` above its first use. A plain dollar sign is written \\$`,
   }),
+  "unused-parameter": (name: string, near: string) => ({
+    message: `the script doesn't use the parameter \`${name}\``,
+    hint: didYouMean(near),
+  }),
+  "semicolon-in-parameter": (name: string, value: string) => ({
+    message: `the value of \`${name}\` is \`${value}\`, with the semicolon`,
+    hint: "remove it: a `%default` or `%declare` line needs none",
+  }),
   "parameter-needed-now": (name: string) => ({
     message: `the parameter \`${name}\` stands for syntax here, so its value is needed at compile time`,
     hint: `pass \`-p ${name}=VALUE\`. If it is a number, \`--declare ${name}=int\` (or long, or double) leaves it open`,
@@ -58,8 +66,9 @@ export const MESSAGES = {
   recursion: (name: string) => ({ message: `\`${name}\` calls itself, which would never end` }),
 
   // Syntax
-  syntax: (expected: string, found: string) => ({
+  syntax: (expected: string, found: string, hint?: string) => ({
     message: `expected ${expected}, but found ${found}`,
+    hint,
   }),
   "unexpected-character": (character: string, hint?: string) => ({
     message: `${character} has no meaning in Pig Latin`,
@@ -82,9 +91,10 @@ export const MESSAGES = {
     message: `\`${escape}\` is not an escape that strings have`,
     label: `for a backslash, as a regular expression needs, write \`\\${escape}\``,
   }),
-  "unknown-operator": (word: string, near?: string) => ({
+  "unknown-operator": (word: string, near?: string, hint?: string) => ({
     message: `\`${word}\` is not an operator of Pig Latin`,
     label: didYouMean(near),
+    hint,
   }),
   "unknown-type": (word: string, near?: string) => ({
     message: `\`${word}\` is not a type`,
@@ -138,9 +148,9 @@ export const MESSAGES = {
     message: `\`${name}\` is a relation, and not a field here`,
     hint: `to aggregate it, GROUP it first. To use a relation of one row as a value, write \`${name}.field\``,
   }),
-  "dot-after-join": (relation: string, name: string) => ({
+  "dot-after-join": (relation: string, name: string, meant: string) => ({
     message: `\`${relation}.${name}\` reads the whole relation \`${relation}\` as one value, which fails if it has more than one row`,
-    label: didYouMean(`${relation}::${name}`),
+    label: didYouMean(meant),
   }),
   "unknown-function": (kind: string, name: string, near?: string, isRegistered = false) => ({
     message: `there is no ${kind} named \`${name}\``,
@@ -180,6 +190,18 @@ export const MESSAGES = {
     message: `${name} can't take (${given})`,
     note: `it takes ${forms.map((form) => `(${form})`).join(" or ")}`,
   }),
+  "star-in-aggregate": (name: string, bag: string) => ({
+    message: `${name} takes one bag, but gets the whole row of a GROUP`,
+    hint: `name the bag: \`${name}(${bag})\``,
+  }),
+  "compared-with-null": (operator: string, test: string) => ({
+    message: `\`${operator} null\` is never true, since a comparison with null is null`,
+    label: `write ${test}`,
+  }),
+  "nothing-to-run": () => ({
+    message: "the script has no STORE or DUMP, so it read no data",
+    hint: "end it with `DUMP alias;` or `STORE alias INTO 'folder';`",
+  }),
   "aggregate-without-group": (name: string, given: string) => ({
     message: `${name} needs a bag of rows, but gets one ${given} from each row`,
     hint: `GROUP first, then aggregate the bag: \`g = GROUP rows ALL; r = FOREACH g GENERATE ${name}(rows.field);\``,
@@ -203,7 +225,10 @@ export const MESSAGES = {
   "wrong-type": (what: string, wanted: string, given: string) => ({
     message: `${what} must be ${wanted}, not ${given}`,
   }),
-  "bad-cast": (from: string, to: string) => ({ message: `${from} can't be cast to ${to}` }),
+  "bad-cast": (from: string, to: string) => ({
+    message: `${from} can't be cast to ${to}`,
+    hint: to === "datetime" ? "convert it with ToDate" : undefined,
+  }),
   "name-count": (names: number, fields: number) => ({
     message: `AS gives ${names} name${names === 1 ? "" : "s"} to ${fields} field${fields === 1 ? "" : "s"}`,
   }),

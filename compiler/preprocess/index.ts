@@ -85,6 +85,17 @@ export class Preprocessor {
     return this.statements;
   }
 
+  /** A misspelled `-p` would leave a `%default` in force without a word. */
+  warnOfMisspelledParameters(): void {
+    const { params = {} } = this.options;
+    const used = [...(this.environment?.parameters.used ?? [])];
+    const notGiven = used.filter((name) => !Object.hasOwn(params, name));
+    for (const name of Object.keys(params)) {
+      const near = !used.includes(name) && nearest(name, notGiven);
+      if (near) this.diagnostics.warn("unused-parameter", null, name, near);
+    }
+  }
+
   private giveParameters(
     parameters: Parameters,
     values: [string, string][],

@@ -92,10 +92,12 @@ export class Parameters {
     /** Null if every value is known now, and commands may run. */
     private readonly open: OpenParameters | null,
     private readonly values = new Map<string, string>(),
+    /** The names that have been asked for, here and in the copies. */
+    readonly used = new Set<string>(),
   ) {}
 
   copy(): Parameters {
-    return new Parameters(this.open, new Map(this.values));
+    return new Parameters(this.open, new Map(this.values), this.used);
   }
 
   names(): Iterable<string> {
@@ -107,6 +109,7 @@ export class Parameters {
   }
 
   valueOf(name: string): string | undefined {
+    this.used.add(name);
     return this.values.get(name) ?? this.open?.add(name);
   }
 

@@ -84,6 +84,12 @@ export function readParameterFile(file: SourceFile, context: Substitution): void
   }
 }
 
+/** At a statement's end, a semicolon in a parameter's value does no harm. */
+function isUsedMidStatement(name: string, text: string, from: number): boolean {
+  const use = new RegExp(`\\$(${name}\\b|\\{${name}\\})(?![ \\t]*(;|$))`, "gm");
+  return matchAt(use, text, from) !== null;
+}
+
 /** Substitutes in a file or a macro's body. Comments and the bodies of macros are left as they are. */
 export function substitute(whole: Span, scope: AliasScope, context: Substitution): MappedText {
   const text = withoutPrompts(whole.file.text.slice(whole.start, whole.end));
@@ -113,8 +119,10 @@ export function substitute(whole: Span, scope: AliasScope, context: Substitution
       const directive = matchAt(DIRECTIVE, text, index);
       if (!directive) reject("bad-directive", spanOf(index, at), `${item[0]} name 'value'`);
       at = index + directive[0].length;
-      const isDefault = directive[1].toLowerCase() === "default";
-      define(directive[2], directive[3], isDefault, spanOf(index, at), context);
+      const [, kind, name, value] = directive;
+      if (/^[^'"`]+;$/.test(value) && isUsedMidStatement(name, text, at))
+        context.diagnostics.warn("semicolon-in-parameter", spanOf(at - 1, at), name, value);
+      define(name, value, kind.toLowerCase() === "default", spanOf(index, at), context);
       replace(index, at, " ");
       continue;
     }

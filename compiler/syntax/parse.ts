@@ -8,6 +8,7 @@ import { scriptScope } from "../preprocess/mapped-text.js";
 import { type OpenParameters, templateOf } from "../preprocess/parameters.js";
 import { COMMAND_NAMES, commandWords } from "../preprocess/split.js";
 import type { TokenSource } from "./base-parser.js";
+import { hintForHabit } from "./habits.js";
 import { StatementParser } from "./statement-parser.js";
 import * as T from "./tokens.js";
 import type { Command, Name, Statement } from "./tree.js";
@@ -89,14 +90,17 @@ function rejectAt(
     );
   }
   if (/^invoke$/i.test(before.image)) reject("unsupported", afterBefore, "invoking Java methods");
+  const hint = hintForHabit(tokens, index);
   if (expected === "an operator" && tokenType === T.Identifier) {
-    reject("unknown-operator", span, image, nearest(image, [...OPERATORS, ...COMMAND_NAMES]));
+    const near = hint ? undefined : nearest(image, [...OPERATORS, ...COMMAND_NAMES]);
+    reject("unknown-operator", span, image, near, hint);
   }
   return reject(
     "syntax",
     span,
     expected,
     `\`${image.length > 40 ? `${image.slice(0, 37)}...` : image}\``,
+    hint,
   );
 }
 

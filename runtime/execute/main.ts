@@ -32,7 +32,8 @@ export function submitArguments({ engine = "local", master }: RunFlags, others: 
   if (engine === "spark") return all;
   if (engine !== "local") fail("bad-option", `--engine is local or spark, not ${quote(engine)}`);
   if (all.length === 0) return null;
-  return fail("bad-option", `${quote(all[0])} is one argument too many without --engine spark`);
+  const hint = all[0].startsWith("-") ? "it needs --engine spark" : "a parameter is -p NAME=VALUE";
+  return fail("bad-option", `${quote(all[0])} is one argument too many`, hint);
 }
 
 /** Reads arguments such as `KEY=VALUE`. The first `=` ends the key. */
@@ -128,10 +129,11 @@ ${lines.length > 0 ? `\nParameters:\n${lines.join("")}` : ""}`;
 }
 
 function parseCommandLine() {
+  const args = process.argv.slice(2).map((word) => (word === "-param" ? "-p" : word));
   try {
     return process
       .getBuiltinModule("node:util")
-      .parseArgs({ options: OPTIONS, allowPositionals: true });
+      .parseArgs({ args, options: OPTIONS, allowPositionals: true });
   } catch (error) {
     throw new PigError({ code: "bad-option", message: messageOf(error), hint: "see --help" });
   }

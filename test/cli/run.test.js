@@ -107,3 +107,11 @@ test("a reader that stops early ends the run quietly", (context) => {
   });
   expect(result).toMatchObject({ status: 0, stdout: "(line)\n", stderr: "" });
 });
+
+test.each([
+  [["rnu", "job.pig"], "did you mean `run`?"],
+  [["run", "job.pig", "DAY=1"], "a parameter is -p NAME=VALUE"],
+  [["run", "job.pig"], "has no STORE or DUMP"],
+])("pigc %j says what is amiss", (args, message) => {
+  expect(pigc(args, scratchFolder({ "job.pig": "a = LOAD 'in';" })).stderr).toContain(message);
+});

@@ -29,6 +29,11 @@ const MISTAKES = {
   MAPREDUCE: "r = MAPREDUCE 'job.jar' STORE emp INTO 'a' LOAD 'b';",
   "a mistake in a macro":
     "DEFINE inner(r) RETURNS o { $o = ORDER $r BY pay; };\nDEFINE outer(r) RETURNS o { $o = inner($r); };\nr = outer(emp);",
+  "COUNT(*)": "r = FOREACH (GROUP emp BY dept) GENERATE group, COUNT(*);",
+  "a comparison with null": "r = FILTER emp BY name != null;",
+  "a field after its own relation's name": "r = FILTER emp BY emp.id > 1;",
+  "a semicolon after a default": "%default DAY monday;\nr = LOAD 'logs/$DAY';",
+  "a format that needs Java": "r = LOAD 'x' USING OrcStorage();",
   "a parameter that stands for syntax": "r = ORDER emp BY $FIELD;",
 };
 
@@ -38,6 +43,39 @@ test("each common mistake has its own message", async () => {
     reports.push(`=== ${name}\n${(await diagnose(LOADS + script)).map(renderDiagnostic).join("")}`);
   }
   await expect(reports.join("\n")).toMatchFileSnapshot("diagnostics.snapshot.txt");
+});
+
+test.each([
+  ["r = SELECT id FROM emp;", "FOREACH"],
+  ["r = SORT emp BY id;", "ORDER"],
+  ["r = FILTER emp WHERE id > 1;", "FILTER rows BY"],
+  ["r = FILTER emp BY name LIKE 'A%';", "MATCHES"],
+  ["r = FILTER emp BY id BETWEEN 1 AND 2;", ">= low"],
+  ["r = FILTER emp BY name NOT MATCHES 'A';", "NOT (text"],
+  ["r = FOREACH emp GENERATE CAST(id AS long);", "(long)x"],
+  ["r = FOREACH (GROUP emp ALL) GENERATE COUNT(DISTINCT emp.id);", "use a block"],
+  ["r = FOREACH emp GENERATE DISTINCT id;", "whole rows"],
+  ["r = DISTINCT emp.id;", "whole rows"],
+  ["r = LEFT JOIN emp BY dept, dept BY id;", "before the comma"],
+  ["r = JOIN emp, dept ON id;", "JOIN a BY key"],
+  ["r = GROUP emp BY id, name;", "BY (a, b)"],
+  ["r = FOREACH (GROUP emp ALL) { g = GROUP emp BY id; GENERATE g; };", "a block can only"],
+  ["r = LOAD 'x' AS (a) USING PigStorage(',');", "before AS"],
+  ["r = FOREACH emp GENERATE m['k'];", "m#'key'"],
+  ["# all of them\nr = DISTINCT emp;", "--"],
+  ["// all of them\nr = DISTINCT emp;", "--"],
+])("%s is shown Pig's way", async (script, hint) => {
+  expect((await diagnose(LOADS + script))[0].hint).toContain(hint);
+});
+
+test("a parameter that is given under a wrong name is reported, but not one that is merely spare", async () => {
+  const source = "%default TOP 3;\na = LOAD 'x'; b = LIMIT a $TOP; DUMP b;";
+  const { diagnostics } = await compile("job.pig", {
+    source,
+    params: { top: "1", QUEUE: "etl" },
+    format: false,
+  });
+  expect(diagnostics).toMatchObject([{ code: "unused-parameter", hint: "did you mean `TOP`?" }]);
 });
 
 test("independent errors are all reported, and those that follow from them aren't", async () => {

@@ -18,7 +18,7 @@ test("without spark-submit, the message says how to get it, and nothing is left 
 
 test.for([
   ["run job.pig --engine tez", "--engine is local or spark"],
-  ["run job.pig --master yarn", "without --engine spark"],
+  ["run job.pig --master yarn", "needs --engine spark"],
   ["run job.pig --engine spark -- --deploy-mode cluster", "client mode"],
   ["compile job.pig --engine spark", "add --bundle"],
 ])("pigc %s is refused", ([args, reason]) => {

@@ -2,7 +2,7 @@
 import type { Text } from "../values/text.js";
 import type { Type, Value } from "../values/value.js";
 import type { Lines } from "./lines.js";
-import type { RowCutter } from "./simd.js";
+import { type RowsKernel, rowsKernel } from "./simd.js";
 
 /** The start and end of a field that is null. */
 export const NO_FIELD = -1;
@@ -50,7 +50,7 @@ export interface Run {
 
 /** Has the kernel cut the lines after the current one, as far as their fields fit after `start`. */
 export function cutRun(
-  cut: RowCutter,
+  format: keyof RowsKernel,
   { scanner, number }: Lines,
   start: number,
   width: number,
@@ -59,6 +59,7 @@ export function cutRun(
   const { marks, lineEnds, lineCount, scratch } = scanner;
   const endLine = Math.min(lineCount, number + Math.floor((scratch.length - start) / (2 * width)));
   const fields = scratch.byteOffset + 4 * start;
+  const cut = rowsKernel(scanner.kernel)[format];
   const rows =
     cut(marks.byteOffset, lineEnds.byteOffset, number, endLine, fields, width, extra) - number;
   return { rows, width, start };

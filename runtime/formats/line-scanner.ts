@@ -17,6 +17,10 @@ export const LONGEST_LINE = 256 * 2 ** 20;
 const MARGIN = 128;
 const SCRATCH_BYTES = 32 * 1024;
 
+/** A byte can be a mark and a line's end, which take four bytes each. */
+const kernelFor = (capacity: number) =>
+  newKernel(9 * (capacity + 2 * MARGIN) + SCRATCH_BYTES + MARGIN);
+
 const idle: LineScanner[] = [];
 
 /** Reads whole lines a block at a time, and lists where their fields end. */
@@ -37,10 +41,11 @@ export class LineScanner {
   private capacity = 0;
   /** Room in the kernel's memory for what cuts the lines further. */
   scratch = new Int32Array(0);
-  readonly kernel = newKernel();
+  /** Replaced when a long line needs more room. */
+  kernel = kernelFor(BLOCK_BYTES);
 
   private constructor() {
-    this.resize(BLOCK_BYTES);
+    this.layOut(BLOCK_BYTES);
   }
 
   /** Yields the scanner once for each block of a file's part. LF as the delimiter means none. */
@@ -61,12 +66,9 @@ export class LineScanner {
     return this.bytes.subarray(this.start, this.end).includes(byte);
   }
 
-  private resize(capacity: number): void {
+  private layOut(capacity: number): void {
     const { memory } = this.kernel;
     const region = capacity + 2 * MARGIN;
-    memory.grow(
-      Math.ceil((9 * region + SCRATCH_BYTES + MARGIN - memory.buffer.byteLength) / 65536),
-    );
     this.capacity = capacity;
     this.bytes = Buffer.from(memory.buffer, 0, region);
     this.view = viewOf(this.bytes);
@@ -137,7 +139,11 @@ export class LineScanner {
     if (this.capacity > LONGEST_LINE) {
       fail("line-too-long", `${file.path} has a line of more than ${LONGEST_LINE >> 20} MB`);
     }
-    this.resize(Math.min(this.capacity * 4, LONGEST_LINE + MARGIN));
+    const { bytes } = this;
+    const capacity = Math.min(this.capacity * 4, LONGEST_LINE + MARGIN);
+    this.kernel = kernelFor(capacity);
+    this.layOut(capacity);
+    this.bytes.set(bytes);
   }
 
   private scan(start: number, end: number, delimiter: number, quote: number): void {

@@ -1,6 +1,6 @@
 import { ROWS_KERNEL, SCAN_KERNEL } from "./scan-kernel.js";
 
-export type RowCutter = (
+type RowCutter = (
   marks: number,
   lines: number,
   line: number,
@@ -11,14 +11,18 @@ export type RowCutter = (
 ) => number;
 
 /** What kernel/rows.ts exports. */
-interface RowsKernel {
+export interface RowsKernel {
   readonly cutCsv: RowCutter;
   readonly cutJson: RowCutter;
 }
 
+interface Memory {
+  readonly buffer: ArrayBuffer;
+}
+
 /** What kernel/scan.ts exports. */
 export interface Kernel {
-  readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): void };
+  readonly memory: Memory;
   scan(
     start: number,
     end: number,
@@ -32,30 +36,39 @@ export interface Kernel {
 
 // Node has WebAssembly, but TypeScript declares it only along with the DOM.
 declare const WebAssembly: {
+  Memory: new (size: { initial: number; maximum: number }) => Memory;
   Module: new (bytes: Uint8Array) => object;
   Instance: new (module: object, imports?: object) => { exports: unknown };
 };
 
 let compiled: object | undefined;
 let compiledRows: object | undefined;
+const rowsKernels = /* @__PURE__ */ new WeakMap<Memory, RowsKernel>();
 let counter: Kernel | undefined;
 
-export function newKernel(): Kernel {
+const PAGE_BYTES = 65536;
+
+/** Its memory never grows: that detaches a buffer, after which V8 checks every typed array's for it. */
+export function newKernel(bytes: number): Kernel {
+  const pages = Math.ceil(bytes / PAGE_BYTES);
+  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   compiled ??= new WebAssembly.Module(Buffer.from(SCAN_KERNEL, "base64"));
-  return new WebAssembly.Instance(compiled).exports as Kernel;
+  return new WebAssembly.Instance(compiled, { env: { memory } }).exports as Kernel;
 }
 
 /** Works in the memory of a kernel that has scanned. */
 export function rowsKernel({ memory }: Kernel): RowsKernel {
+  let rows = rowsKernels.get(memory);
+  if (rows) return rows;
   compiledRows ??= new WebAssembly.Module(Buffer.from(ROWS_KERNEL, "base64"));
-  return new WebAssembly.Instance(compiledRows, { env: { memory } }).exports as RowsKernel;
+  rows = new WebAssembly.Instance(compiledRows, { env: { memory } }).exports as RowsKernel;
+  rowsKernels.set(memory, rows);
+  return rows;
 }
-
-const PAGE_BYTES = 65536;
 
 /** The number of delimiters, CRs and LFs. */
 export function countSeparators(bytes: Buffer, delimiter: number): number {
-  if (!counter) (counter = newKernel()).memory.grow(1);
+  counter ??= newKernel(PAGE_BYTES);
   const page = new Uint8Array(counter.memory.buffer);
   let found = 0;
   for (let at = 0; at < bytes.length; at += PAGE_BYTES) {

@@ -20,13 +20,17 @@ import { type Block, bytesIn, Records, recordsIn, RecordWriter } from "./records
 /** A GROUP with up to this many keys lists them in order. */
 export const ORDERED_KEYS = 10_000;
 
-/** A table is judged at this size: if nearly every row has been a new key, it isn't paying. */
+/** A table is judged from this size on. */
 const TRIAL_KEYS = 1 << 17;
-const POOR_REDUCTION = 0.94;
 /** The size of a table that has given up on merging all but nearby repeats. */
 const CACHED_KEYS = 1 << 12;
 /** Partial results this deep are all of one hash, or of a few keys that many tasks have seen. */
 const DEEPEST_SUBDIVISION = 2;
+
+/** The further a table has outgrown the cache, the more rows it must merge to be worth it. */
+function isPaying(keys: number, rows: number): boolean {
+  return keys < TRIAL_KEYS || keys < rows * Math.max(0.25, 1 - keys / (12 * TRIAL_KEYS));
+}
 
 type Values = () => Record<string, Accumulator>;
 
@@ -104,8 +108,7 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
     for (const accumulator of table.accumulators) accumulator.apply(batch.numbers);
     this.rows += batch.size;
     cursor.index = key.length = 0;
-    if (keys.size >= TRIAL_KEYS && keys.size > this.rows * POOR_REDUCTION)
-      this.mostKeys = CACHED_KEYS;
+    if (!isPaying(keys.size, this.rows)) this.mostKeys = CACHED_KEYS;
     // A table that is emptied while its keys are few would hide how many there are.
     const full = keys.size > ORDERED_KEYS && table.bytesUsed > this.task.memory;
     if (full || keys.size >= this.mostKeys) this.storeGroups();

@@ -7,12 +7,15 @@ import { HEADER_WORDS, Records, rowStart } from "./records.js";
 /** After this many rows a block ends, so that a join that fans out can still be stopped. */
 const ROWS_PER_BLOCK = 1 << 16;
 
+/** A record may lie across two cache lines. */
+const USUAL_RECORD_WORDS = 7;
+
 /** The side of a join that is held in memory. */
 export class JoinTable {
   readonly records = new Records();
   readonly keys = new KeyTable();
   /** For each key, its first record. A record's first word is then its key's next one, or -1. */
-  firsts = new Int32Array(0);
+  firsts = new Int32Array(1);
   private readonly batch = new KeyBatch();
 
   /** Indexes the records that have been loaded. */
@@ -137,9 +140,17 @@ export class Matches {
     table.keys.lookUp(batch, false);
     const { size, numbers } = batch;
     const { words } = table.records;
+    const tableFirsts = table.firsts;
     let touched = 0;
-    for (let i = 0; i < size; i++) firsts[i] = numbers[i] < 0 ? -1 : table.firsts[numbers[i]];
-    for (let i = 0; i < size; i++) touched |= words[Math.max(firsts[i], 0) + 3];
+    // Without branches on whether a key was found, the cache misses of each loop overlap.
+    for (let i = 0; i < size; i++) {
+      const missing = numbers[i] >> 31;
+      firsts[i] = tableFirsts[numbers[i] & ~missing] | missing;
+    }
+    for (let i = 0; i < size; i++) {
+      const record = firsts[i] & ~(firsts[i] >> 31);
+      touched |= words[record] | words[record + USUAL_RECORD_WORDS - 1];
+    }
     if (matched) for (let i = 0; i < size; i++) if (numbers[i] >= 0) matched[numbers[i]] = 1;
     this.touched = touched;
     return size > 0;

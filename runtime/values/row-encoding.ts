@@ -21,6 +21,11 @@ export function invertBytes(view: DataView, start: number, count: number): void 
     view.setInt32(at, ~view.getInt32(at, true), true);
 }
 
+function wideLongOf(high: number, low: number): Long {
+  if (high > -0x200000 && high < 0x200000) return high * TWO_TO_32 + low;
+  return longFromBigInt((BigInt(high) << 32n) + BigInt(low));
+}
+
 export class RowWriter extends ByteWriter {
   /** Starts a value that is made of others. False if it is null, and so complete. */
   present<T>(value: T | null): value is T {
@@ -42,7 +47,13 @@ export class RowWriter extends ByteWriter {
 
   long(value: Long | null): void {
     if (value === null) this.byte(NULL);
-    else if (typeof value === "number") this.pair(Math.floor(value / TWO_TO_32) ^ SIGN, value | 0);
+    else if (typeof value === "number" && value === (value | 0))
+      this.pair((value >> 31) ^ SIGN, value);
+    else this.wideLong(value);
+  }
+
+  private wideLong(value: Long): void {
+    if (typeof value === "number") this.pair(Math.floor(value / TWO_TO_32) ^ SIGN, value | 0);
     else this.pair(Number(value >> 32n) ^ SIGN, Number(BigInt.asIntN(32, value)));
   }
 
@@ -134,10 +145,11 @@ export class RowReader {
 
   long(): Long | null {
     if (!this.present()) return null;
-    const high = this.word() ^ SIGN;
-    const low = this.word() >>> 0;
-    if (high > -0x200000 && high < 0x200000) return high * TWO_TO_32 + low;
-    return longFromBigInt((BigInt(high) << 32n) + BigInt(low));
+    const { view, at } = this;
+    const high = view.getInt32(at) ^ SIGN;
+    const low = view.getInt32(at + 4);
+    this.at = at + 8;
+    return high === low >> 31 ? low : wideLongOf(high, low >>> 0);
   }
 
   double(): number | null {

@@ -3,7 +3,6 @@ import { buildText, ByteWriter } from "../../values/byte-writer.js";
 import { type Cutter, cutRun, NO_FIELD, type Run, type Spans } from "../cutter.js";
 import { CR, LF, LONGEST_LINE, QUOTE } from "../line-scanner.js";
 import type { Lines } from "../lines.js";
-import { type RowCutter, rowsKernel } from "../simd.js";
 
 export interface Dialect {
   readonly delimiter: number;
@@ -34,21 +33,18 @@ export class CsvCutter implements Cutter {
   private usualWidth = 0;
   /** The open row's bytes so far. */
   private readonly held = new ByteWriter();
-  private readonly cutCsv: RowCutter;
 
   constructor(
     private readonly lines: Lines,
     private readonly dialect: Dialect,
     /** The number of fields that a row should have, or 0 if any will do. */
     private readonly width: number,
-  ) {
-    this.cutCsv = rowsKernel(lines.scanner.kernel).cutCsv;
-  }
+  ) {}
 
   cutRun(): Run | undefined {
     const { lines, usualWidth } = this;
     if (usualWidth === 0 || this.open) return undefined;
-    const run = cutRun(this.cutCsv, lines, 0, usualWidth, lines.headerLength);
+    const run = cutRun("cutCsv", lines, 0, usualWidth, lines.headerLength);
     if (!this.dialect.excel) this.dropEmptyLastFields(run);
     return run;
   }

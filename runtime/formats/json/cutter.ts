@@ -7,7 +7,6 @@ import { type Schema, type Tuple, type Type, Typed, type Value } from "../../val
 import { type Cutter, cutRun, NO_FIELD, type Run, type Spans } from "../cutter.js";
 import { plainName } from "../input-faults.js";
 import type { Lines } from "../lines.js";
-import { type RowCutter, rowsKernel } from "../simd.js";
 import { unescapeInPlace } from "./escapes.js";
 import { Members } from "./members.js";
 import { JsonReader, NESTED, NULL, OPEN_ARRAY, OPEN_OBJECT, STRING } from "./reader.js";
@@ -55,7 +54,6 @@ function nameTable(schema: Schema): Int32Array {
 /** Finds each field's value in its line. */
 export class JsonCutter implements Cutter {
   readonly unescape = unescapeInPlace;
-  private readonly cutJson: RowCutter;
   private readonly names: Int32Array;
   private readonly reader: JsonReader;
   private readonly members: Members;
@@ -69,7 +67,6 @@ export class JsonCutter implements Cutter {
     private readonly schema: Schema,
   ) {
     this.reader = new JsonReader(lines.scanner);
-    this.cutJson = rowsKernel(lines.scanner.kernel).cutJson;
     this.names = nameTable(schema);
     this.members = new Members(schema);
     this.unquoted = schema.map(([, type]) => readsStrings(type));
@@ -103,7 +100,7 @@ export class JsonCutter implements Cutter {
     const { scratch } = lines.scanner;
     if (names.length >= scratch.length) return undefined;
     if (lines.number === 0) scratch.set(names);
-    return cutRun(this.cutJson, lines, names.length, this.schema.length, scratch.byteOffset);
+    return cutRun("cutJson", lines, names.length, this.schema.length, scratch.byteOffset);
   }
 
   cut(row: Spans): boolean {

@@ -6,10 +6,13 @@ import asc from "assemblyscript/asc";
 
 export const target = new URL("../scan-kernel.ts", import.meta.url);
 
-async function constant(name, file, importMemory) {
+async function constant(name, file) {
   const source = readFileSync(new URL(file, import.meta.url), "utf8");
   const options = { optimizeLevel: 3, runtime: "stub", enable: ["simd"], noAssert: true };
-  const { error, stderr, binary } = await asc.compileString(source, { ...options, importMemory });
+  const { error, stderr, binary } = await asc.compileString(source, {
+    ...options,
+    importMemory: true,
+  });
   if (error) throw new Error(stderr.toString());
   return `export const ${name}: string =\n  "${Buffer.from(binary).toString("base64")}";\n`;
 }
@@ -17,8 +20,8 @@ async function constant(name, file, importMemory) {
 export async function kernelModule() {
   return [
     "// Generated from kernel/ by `npm run build:kernel`. Do not edit.\n",
-    await constant("SCAN_KERNEL", "scan.ts", false),
-    await constant("ROWS_KERNEL", "rows.ts", true),
+    await constant("SCAN_KERNEL", "scan.ts"),
+    await constant("ROWS_KERNEL", "rows.ts"),
   ].join("");
 }
 

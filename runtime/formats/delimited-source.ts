@@ -12,6 +12,7 @@ import { CR, LF, type LineScanner, QUOTE } from "./line-scanner.js";
 /** The fields of scanned lines. Field n of a line lies between the marks `first + n` and the next. */
 export class DelimitedSource implements Source {
   private bytes: Buffer;
+  private view: DataView;
   private marks: Int32Array;
   private lineEnds: Int32Array;
   private line = 0;
@@ -36,6 +37,7 @@ export class DelimitedSource implements Source {
     private readonly wholeLines: boolean,
   ) {
     this.bytes = scanner.bytes;
+    this.view = scanner.view;
     this.marks = scanner.marks;
     this.lineEnds = scanner.lineEnds;
     this.width = wholeLines ? 0 : (reading.schema?.length ?? 0);
@@ -47,6 +49,7 @@ export class DelimitedSource implements Source {
     const { scanner } = this;
     if (this.bytes !== scanner.bytes) this.views = [];
     this.bytes = scanner.bytes;
+    this.view = scanner.view;
     this.marks = scanner.marks;
     this.lineEnds = scanner.lineEnds;
     this.lineCount = scanner.lineCount;
@@ -89,14 +92,14 @@ export class DelimitedSource implements Source {
   int(column: number): number | null {
     const mark = this.first + column;
     if (mark >= this.last) return null;
-    const value = plainInteger(this.bytes, this.marks[mark] + 1, this.marks[mark + 1]);
+    const value = plainInteger(this.view, this.marks[mark] + 1, this.marks[mark + 1]);
     return value === (value | 0) ? value | 0 : this.value(column, int);
   }
 
   long(column: number): Long | null {
     const mark = this.first + column;
     if (mark >= this.last) return null;
-    const value = plainInteger(this.bytes, this.marks[mark] + 1, this.marks[mark + 1]);
+    const value = plainInteger(this.view, this.marks[mark] + 1, this.marks[mark + 1]);
     return Number.isNaN(value) ? this.value(column, long) : value;
   }
 

@@ -91,14 +91,14 @@ class FieldSource implements Source {
   int(column: number): number | null {
     const at = this.first + 2 * column;
     if (column >= this.width || this.offsets[at] === NO_FIELD) return null;
-    const value = plainInteger(this.bytes, this.offsets[at], this.offsets[at + 1]);
+    const value = plainInteger(this.view, this.offsets[at], this.offsets[at + 1]);
     return value === (value | 0) ? value | 0 : this.value(column, int);
   }
 
   long(column: number): Long | null {
     const at = this.first + 2 * column;
     if (column >= this.width || this.offsets[at] === NO_FIELD) return null;
-    const value = plainInteger(this.bytes, this.offsets[at], this.offsets[at + 1]);
+    const value = plainInteger(this.view, this.offsets[at], this.offsets[at + 1]);
     return Number.isNaN(value) ? this.value(column, long) : value;
   }
 

@@ -144,6 +144,11 @@ export class LongSum implements Accumulator {
   }
 }
 
+function addTo(states: States, at: number, value: number): void {
+  states[at] += value;
+  states[at + 1] = 1;
+}
+
 /** SUM, MIN or MAX of ints, floats or doubles. Each group has a value and whether it has one. */
 export class NumberFold implements Accumulator {
   cursor = new Cursor();
@@ -173,18 +178,19 @@ export class NumberFold implements Accumulator {
   }
 
   apply(groups: Int32Array): void {
-    const { rows, numbers } = this.pending;
-    for (let i = 0, size = this.pending.take(); i < size; i++) {
-      this.combine(groups[rows[i]], numbers[i]);
-    }
+    const { states, pending } = this;
+    const { rows, numbers } = pending;
+    const size = pending.take();
+    if (this.sign !== 0) for (let i = 0; i < size; i++) this.combine(groups[rows[i]], numbers[i]);
+    else for (let i = 0; i < size; i++) addTo(states, 2 * groups[rows[i]], numbers[i]);
   }
 
   private combine(group: number, value: number): void {
     const { states, sign } = this;
     const at = 2 * group;
+    if (sign === 0) return addTo(states, at, value);
     const known = states[at];
-    if (sign === 0) states[at] = known + value;
-    else if (states[at + 1] === 0) states[at] = value;
+    if (states[at + 1] === 0) states[at] = value;
     else if (!(sign * value < sign * known))
       states[at] = sign * Math.max(sign * value, sign * known);
     states[at + 1] = 1;
@@ -207,6 +213,7 @@ export class TextExtreme implements Accumulator {
   private readonly pendingTexts = new ByteWriter();
   private readonly texts = new ByteWriter();
   private places = new Float64Array(0);
+  private readonly touched = new Int32Array(BATCH_SIZE);
   private readonly candidate = movableText();
   private readonly known = movableText();
   private readonly sign: number;
@@ -248,11 +255,22 @@ export class TextExtreme implements Accumulator {
     candidate.bytes = pendingTexts.bytes;
     candidate.view = pendingTexts.view;
     candidate.end = pendingTexts.length = 0;
-    for (let i = 0, size = pending.take(); i < size; i++) {
+    const size = pending.take();
+    this.touch(groups, size);
+    for (let i = 0; i < size; i++) {
       candidate.start = candidate.end;
       candidate.end = pending.numbers[i] | 0;
       this.combine(groups[pending.rows[i]], candidate);
     }
+  }
+
+  /** Loads what the comparisons will need, in loops whose cache misses overlap. */
+  private touch(groups: Int32Array, size: number): void {
+    const { places, touched } = this;
+    const { rows } = this.pending;
+    const { bytes } = this.texts;
+    for (let i = 0; i < size; i++) touched[i] = places[2 * groups[rows[i]]];
+    for (let i = 0; i < size; i++) touched[i] = bytes[touched[i] + 1];
   }
 
   private combine(group: number, value: Text): void {

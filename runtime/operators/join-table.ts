@@ -1,7 +1,7 @@
 import { RowReader } from "../values/row-encoding.js";
 import { NULL } from "../values/row-encoding.js";
 import { textFromBytes } from "../values/text.js";
-import { BATCH_SIZE, KeyBatch, KeyTable } from "./key-table.js";
+import { KeyBatch, KeyTable } from "./key-table.js";
 import { HEADER_WORDS, Records, rowStart } from "./records.js";
 
 /** After this many rows a block ends, so that a join that fans out can still be stopped. */
@@ -15,10 +15,10 @@ export class JoinTable {
   readonly records = new Records();
   readonly keys = new KeyTable();
   /** For each key, its first record. A record's first word is then its key's next one, or -1. */
-  firsts = new Int32Array(1);
+  firsts = new Int32Array(0);
   private readonly batch = new KeyBatch();
 
-  /** Indexes the records that have been loaded. */
+  /** Indexes the records that have been loaded. Looking a key up then gives its first record. */
   index(): this {
     const { records, keys, batch } = this;
     const { words, count } = records;
@@ -34,6 +34,7 @@ export class JoinTable {
         firsts[batch.numbers[i]] = record;
       }
     }
+    keys.renumber(firsts);
     return this;
   }
 }
@@ -55,12 +56,12 @@ export class Matches {
   private readonly tableRow = new RowReader();
   private readonly nulls: RowReader;
   private readonly batch = new KeyBatch();
-  private readonly firsts = new Int32Array(BATCH_SIZE);
   private probe = new Records();
   private probeAt = 0;
   private index = 0;
   /** The next record of the table to pair with the current row, or -1. */
   private match = -1;
+  /** Marks the keys that have found a partner, at half the offset of their first record. */
   private matched: Uint8Array | null = null;
   /** While the table's leftovers are listed, the next key to look at. Otherwise -1. */
   private leftover = -1;
@@ -81,7 +82,7 @@ export class Matches {
   begin({ tableIsLeft, keepsTable, keepsProbe }: JoinRoles): void {
     this.tableIsLeft = tableIsLeft;
     this.keepsProbe = keepsProbe;
-    this.matched = keepsTable ? new Uint8Array(this.table.keys.size) : null;
+    this.matched = keepsTable ? new Uint8Array(this.table.records.end >> 1) : null;
     this.tableRow.use(this.table.records);
   }
 
@@ -108,7 +109,7 @@ export class Matches {
     const { batch, probeRow } = this;
     while (this.match < 0) {
       if (++this.index >= batch.size && !this.nextBatch()) return false;
-      this.match = this.firsts[this.index];
+      this.match = batch.numbers[this.index];
       if (this.keepsProbe) break;
     }
     probeRow.at = batch.ends[this.index] * 4;
@@ -134,24 +135,19 @@ export class Matches {
   }
 
   private nextBatch(): boolean {
-    const { batch, table, firsts, matched } = this;
+    const { batch, table, matched } = this;
     this.probeAt = batch.fill(this.probe, this.probeAt);
     this.index = 0;
     table.keys.lookUp(batch, false);
-    const { size, numbers } = batch;
+    const { size, numbers: firsts } = batch;
     const { words } = table.records;
-    const tableFirsts = table.firsts;
     let touched = 0;
-    // Without branches on whether a key was found, the cache misses of each loop overlap.
-    for (let i = 0; i < size; i++) {
-      const missing = numbers[i] >> 31;
-      firsts[i] = tableFirsts[numbers[i] & ~missing] | missing;
-    }
+    // Without a branch on whether a key was found, the cache misses overlap.
     for (let i = 0; i < size; i++) {
       const record = firsts[i] & ~(firsts[i] >> 31);
       touched |= words[record] | words[record + USUAL_RECORD_WORDS - 1];
     }
-    if (matched) for (let i = 0; i < size; i++) if (numbers[i] >= 0) matched[numbers[i]] = 1;
+    if (matched) for (let i = 0; i < size; i++) if (firsts[i] >= 0) matched[firsts[i] >> 1] = 1;
     this.touched = touched;
     return size > 0;
   }
@@ -159,8 +155,9 @@ export class Matches {
   private nextLeftover(): boolean {
     const { matched } = this;
     for (; this.match < 0; this.leftover++) {
-      if (!matched || this.leftover === matched.length) return false;
-      if (matched[this.leftover] === 0) this.match = this.table.firsts[this.leftover];
+      if (!matched || this.leftover === this.table.keys.size) return false;
+      const first = this.table.firsts[this.leftover];
+      if (matched[first >> 1] === 0) this.match = first;
     }
     return this.pair(this.missing(), this.takeMatch());
   }

@@ -82,7 +82,8 @@ export class KeyTable {
   private resize(keys: number): void {
     const count = Math.max(LEAST_SLOTS, 2 ** Math.ceil(Math.log2(keys * 1.6 + 1)));
     if (count * 4 > this.slots.length) this.slots = new Int32Array(count * 4);
-    else this.slots.fill(0, 0, count * 4);
+    // Even when it is new: reading a page before it has been written costs a second page fault.
+    this.slots.fill(0, 0, count * 4);
     const mask = (this.mask = (count - 1) | 0);
     const { slots, hashes } = this;
     for (let number = 0; number < this.size; number++) {
@@ -146,6 +147,15 @@ export class KeyTable {
     for (let i = 0; i < size; i++) hashes[i] = hashWords(words, starts[i], ends[i], 0);
     if (this.mask >= CACHED_SLOTS) this.touch(hashes, size);
     this.probe(batch, adding);
+  }
+
+  /** Makes look-ups give other numbers for the keys. After this, no key may be added. */
+  renumber(numbers: Int32Array): void {
+    const { slots } = this;
+    for (let at = 3; at <= (this.mask << 2) + 3; at += 4) {
+      const entry = slots[at];
+      if (entry !== 0) slots[at] = entry > 0 ? numbers[entry - 1] + 1 : ~numbers[~entry];
+    }
   }
 
   private touch(hashes: Int32Array, size: number): void {

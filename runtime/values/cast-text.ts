@@ -20,14 +20,14 @@ export function textToDouble(text: Text): number | null {
 }
 
 export function textToInt(text: Text): number | null {
-  const plain = plainInteger(text.bytes, text.start, text.end);
+  const plain = plainInteger(text.view, text.start, text.end);
   if (plain === (plain | 0)) return plain | 0;
   const value = parseDouble(text);
   return value === null || value > 2 ** 31 ? unconvertible(text, "int") : doubleToInt(value);
 }
 
 export function textToLong(text: Text): Long | null {
-  const plain = plainInteger(text.bytes, text.start, text.end);
+  const plain = plainInteger(text.view, text.start, text.end);
   if (!Number.isNaN(plain)) return plain;
   const spelling = text.toString();
   const exact = /^[+-]?\d+$/.test(spelling) ? exactLong(spelling) : null;

@@ -13,18 +13,28 @@ export const POWERS_OF_TEN = [
   1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
 ];
 
+/** The value of the digits that stay in a word when it is shifted, or -1 if one isn't a digit. */
+function digitsOfWord(view: DataView, at: number, shift: number): number {
+  const digits = (view.getInt32(at, true) ^ 0x30303030) << shift;
+  const pairs = (Math.imul(digits, 10) + (digits >> 8)) & 0x00ff00ff;
+  const invalid = ((digits + 0x76767676) | digits) & 0x80808080;
+  return invalid === 0 ? Math.imul(pairs, 0x00640001) >> 16 : -1;
+}
+
 /** The value of up to 15 digits with an optional minus, or NaN. */
-export function plainInteger(bytes: Buffer, start: number, end: number): number {
-  const negative = bytes[start] === MINUS;
+export function plainInteger(view: DataView, start: number, end: number): number {
+  const negative = view.getUint8(start) === MINUS;
   if (negative) start++;
-  if (start >= end || end - start > EXACT_DIGITS) return NaN;
-  let value = 0;
-  for (let at = start; at < end; at++) {
-    const digit = bytes[at] - ZERO;
-    if (digit >>> 0 > 9) return NaN;
-    value = value * 10 + digit;
+  const count = end - start;
+  if (count <= 0 || count > EXACT_DIGITS) return NaN;
+  let value = digitsOfWord(view, start, (0 - count) << 3);
+  let signs = value;
+  for (let at = start + ((count - 1) & 3) + 1; at < end; at += 4) {
+    const next = digitsOfWord(view, at, 0);
+    signs |= next;
+    value = value * 10000 + next;
   }
-  return negative ? 0 - value : value;
+  return signs < 0 ? NaN : negative ? 0 - value : value;
 }
 
 /** The value of up to 15 digits with an optional minus and point, or NaN. */
@@ -73,14 +83,14 @@ export function exactLong(digits: string): Long | null {
 }
 
 export function parseInt32(text: Text): number | null {
-  const plain = plainInteger(text.bytes, text.start, text.end);
+  const plain = plainInteger(text.view, text.start, text.end);
   if (plain === (plain | 0)) return plain | 0;
   const value = doubleFromString(text.toString());
   return value !== null && value > -0x80000001 && value < 0x80000000 ? doubleToInt(value) : null;
 }
 
 export function parseLong(text: Text): Long | null {
-  const plain = plainInteger(text.bytes, text.start, text.end);
+  const plain = plainInteger(text.view, text.start, text.end);
   if (!Number.isNaN(plain)) return plain;
   const spelling = trimmed(text.toString()).replace(/l$/i, "");
   const exact = /^-?\d+$/.test(spelling) ? exactLong(spelling) : null;

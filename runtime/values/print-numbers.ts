@@ -52,20 +52,56 @@ export function printLong(out: ByteWriter, value: Long): void {
   }
 }
 
+/** What rounding takes from `a * b`, by Dekker's method. `b` has at most 26 significant bits. */
+function productError(a: number, b: number): number {
+  const spread = a * (2 ** 27 + 1);
+  const high = spread - (spread - a);
+  return high * b - a * b + (a - high) * b;
+}
+
+/** Below this, a double has too many bits for `putLongFraction` to work exactly. */
+const LEAST_EXACT = 2 ** -6;
+
+/** Writes the fewest digits after the point that name a number, and gives the offset after them. */
+function putLongFraction(view: DataView, at: number, magnitude: number): number {
+  // Half the distance to the next double, in units of the last digit written.
+  let slack = (magnitude + magnitude * (2 ** -53 + 2 ** -105) - magnitude) * (1e8 / 2);
+  const fraction = magnitude - Math.floor(magnitude);
+  let digits = Math.floor(fraction * 1e8);
+  let rest = fraction * 1e8 - digits + productError(fraction, 1e8);
+  if (rest < 0) {
+    digits--;
+    rest++;
+  }
+  putEight(view, at, digits | 0);
+  // Each digit leaves an exact rest. Digits end once rounding them down or up stays within the slack.
+  for (at += 8; ; at++) {
+    slack *= 10;
+    const digit = (rest *= 10) | 0;
+    rest -= digit;
+    const mayEnd = rest < slack || 1 - rest < slack;
+    const roundsUp = mayEnd && (rest > 0.5 || (rest === 0.5 && (digit & 1) === 1));
+    view.setUint8(at, 0x30 + digit + +roundsUp);
+    if (mayEnd) return at + 1;
+  }
+}
+
 export function printDouble(out: ByteWriter, value: number): void {
   const magnitude = Math.abs(value);
   const scaled = Math.floor(magnitude * 1e8 + 0.5);
   // Up to 15 digits name one double, so if these give the value back, they are its shortest form.
-  if (!(magnitude < 1e7 && (magnitude >= 1e-3 || magnitude === 0) && scaled / 1e8 === magnitude)) {
+  const isShort = scaled / 1e8 === magnitude;
+  if (!(magnitude < 1e7 && (magnitude >= (isShort ? 1e-3 : LEAST_EXACT) || magnitude === 0))) {
     return out.appendString(doubleToString(value));
   }
-  out.reserve(20);
+  out.reserve(40);
   const view = out.view;
   let at = out.length;
   if (value < 0 || Object.is(value, -0)) view.setUint8(at++, MINUS);
   const whole = magnitude | 0;
   at = putUpToEight(view, at, whole);
   view.setUint8(at++, POINT);
+  if (!isShort) return void (out.length = putLongFraction(view, at, magnitude));
   putEight(view, at, (scaled - whole * 1e8) | 0);
   // Drops the trailing zeros, but keeps the first digit after the point.
   const late = view.getInt32(at + 4, true) ^ 0x30303030;

@@ -122,13 +122,20 @@ export function isAscii(text: Text, start = text.start, end = text.end): boolean
 
 /** How many UTF-16 units lie between two offsets, which is how Java counts positions. */
 export function unitsBetween(text: Text, start: number, end: number): number {
-  if (isAscii(text, start, end)) return end - start;
-  let units = 0;
-  for (let at = start; at < end; at++) {
-    const byte = text.bytes[at];
-    if ((byte & 0xc0) !== 0x80) units += byte >= 0xf0 ? 2 : 1;
-  }
-  return units;
+  const { view } = text;
+  let units = end - start;
+  for (; start + 4 <= end; start += 4) units -= surplusBytes(view.getInt32(start, true));
+  return units - surplusBytes(view.getInt32(start, true) & ((1 << ((end - start) << 3)) - 1));
+}
+
+/** A word's continuation bytes, less its starts of characters that take two units. */
+function surplusBytes(word: number): number {
+  if ((word & 0x80808080) === 0) return 0;
+  return highBitsIn(word & ~(word << 1)) - highBitsIn(word & (word << 1) & (word << 2) & (word << 3));
+}
+
+function highBitsIn(word: number): number {
+  return Math.imul((word >>> 7) & 0x01010101, 0x01010101) >> 24;
 }
 
 /** The offset of the character at a UTF-16 position, or the end if the text is shorter. */

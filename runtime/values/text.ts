@@ -131,7 +131,9 @@ export function unitsBetween(text: Text, start: number, end: number): number {
 /** A word's continuation bytes, less its starts of characters that take two units. */
 function surplusBytes(word: number): number {
   if ((word & 0x80808080) === 0) return 0;
-  return highBitsIn(word & ~(word << 1)) - highBitsIn(word & (word << 1) & (word << 2) & (word << 3));
+  return (
+    highBitsIn(word & ~(word << 1)) - highBitsIn(word & (word << 1) & (word << 2) & (word << 3))
+  );
 }
 
 function highBitsIn(word: number): number {

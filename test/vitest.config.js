@@ -6,6 +6,7 @@ export default defineConfig({
     exclude: ["test/services/**"],
     // Tests change the working folder, which a thread can't.
     pool: "forks",
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: { TZ: "UTC" },

@@ -7,6 +7,7 @@ import { decoderFor, encodingPort } from "./blocks.js";
 import { withInputs } from "./inputs.js";
 import { preparation, select } from "./select.js";
 import { sentBy } from "./streams.js";
+import { refuseUnknownOptions } from "./known-options.js";
 import type { AnyOptions, RowsFunction } from "./types.js";
 
 /** A module's `rows`. In a worker thread that was started for it, it starts taking tasks. */
@@ -19,6 +20,7 @@ export function rowsOf<Given, Inputs, Outputs>(job: Job): RowsFunction<Given, In
   }
 
   async function* rows(alias: string, options: AnyOptions = {}): AsyncGenerator<Plain> {
+    refuseUnknownOptions(options);
     const blocks = sentBy<Plain[]>(async (send, signal) => {
       const params = job.parameters.resolve(options.params, true);
       const script = job.stepsFor(params);

@@ -1,4 +1,5 @@
 // What a module can `link`. A codec is loaded only when a file needs it.
+import { decode as decodeBzip2 } from "./codecs/bzip2.js";
 import type { Drivers } from "./drivers.js";
 import { findRoots } from "./glob.js";
 import { s3 } from "./remote/s3.js";
@@ -8,7 +9,7 @@ export const globs: Drivers = { findRoots };
 
 export const decoders: Drivers = {
   decoders: {
-    bz2: async () => (await import("./codecs/bzip2.js")).decode,
+    bz2: () => Promise.resolve(decodeBzip2),
     zst: async () => (await import("./codecs/zstd.js")).decode,
     snappy: async () => (await import("./codecs/snappy.js")).decode,
   },

@@ -18,6 +18,12 @@ const COPY = "a = LOAD '$IN' AS (n:int); b = FILTER a BY n >= $MIN; STORE b INTO
 const INT_MIN = { paramTypes: { MIN: "int" } };
 
 describe("run", () => {
+  test("refuses a misspelled option", async () => {
+    const { module } = await importScript("a = LOAD 'in'; DUMP a;", scratchFolder());
+    await expect(module.run({ mount: {} })).rejects.toThrow(/no option named .mount./);
+    await expect(module.rows("a", { input: {} }).next()).rejects.toThrow(/no option named .input./);
+  });
+
   test("runs side by side, each call with its own parameters and report", async () => {
     const cwd = scratchFolder({ in: `${numberedLines(100_000)}x\n` });
     const { module } = await importScript(COPY, cwd, INT_MIN);

@@ -1,5 +1,3 @@
-import bitIterator from "unbzip2-stream/lib/bit_iterator.js";
-import decoder from "unbzip2-stream/lib/bzip2.js";
 import { ByteWriter } from "../../values/byte-writer.js";
 import { readingAhead, stopsShort } from "./read-ahead.js";
 
@@ -15,7 +13,9 @@ function decoding<T>(step: () => T): T {
   }
 }
 
-export const decode = readingAhead(async function* (input) {
+export const decode = /* @__PURE__ */ readingAhead(async function* (input) {
+  const { default: bitIterator } = await import("unbzip2-stream/lib/bit_iterator.js");
+  const { default: decoder } = await import("unbzip2-stream/lib/bzip2.js");
   await input.reach(LONGEST_BLOCK);
   const bits = bitIterator(() => input.ready.shift() ?? stopsShort());
   const out = new ByteWriter();

@@ -17,7 +17,9 @@ export interface Surroundings {
   /** Where it can put data away, and the bytes that one table or buffer may take before it does. */
   readonly pages?: PageStore;
   readonly memory: number;
-  random(): number;
+  readonly seed: number;
+  /** Made from the seed and the id when it is first needed. */
+  random?: () => number;
 }
 
 /**
@@ -30,7 +32,7 @@ export const running: { task: Surroundings; source: Positioned; statement: strin
     startTime: 0,
     id: 0,
     memory: Infinity,
-    random: () => 0,
+    seed: 0,
   },
   source: {},
   statement: undefined,

@@ -15,20 +15,6 @@ export interface TaskHost extends Pick<Task, "pages" | "run" | "ownFolder"> {
   shouldStop(): boolean;
 }
 
-/** The sfc32 generator, giving 53 random bits a call. */
-function randomStream(seed: number, taskId: number): () => number {
-  const state = Int32Array.of(seed, taskId, seed / 2 ** 32, 1);
-  const next = () => {
-    const result = (state[0] + state[1] + state[3]++) | 0;
-    state[0] = state[1] ^ (state[1] >>> 9);
-    state[1] = state[2] + (state[2] << 3);
-    state[2] = ((state[2] << 21) | (state[2] >>> 11)) + result;
-    return result;
-  };
-  for (let i = 0; i < 16; i++) next();
-  return () => ((next() >>> 6) * 2 ** 27 + (next() >>> 5)) / 2 ** 53;
-}
-
 /** Runs synchronous work of a task, which may call emitted code. */
 export function within<T>(task: Task, work: () => T): T {
   running.task = task;
@@ -62,7 +48,6 @@ export async function runTask(
   const task: Task = {
     ...conditions,
     id: order.id,
-    random: randomStream(conditions.seed, order.id),
     warnings: new Warnings(conditions.strict),
     pages: host.pages,
     run: host.run,

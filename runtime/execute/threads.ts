@@ -9,7 +9,7 @@ import { claimTasks, type Recipe, Round, type WorkerData, type WorkerReply } fro
 const PARALLEL_FROM = 8 * 2 ** 20;
 const SMALLEST_TASK = 2 ** 20;
 /** What the driver reads while a worker starts and warms up. */
-const HEAD_START = 20 * 2 ** 20;
+const HEAD_START = 12 * 2 ** 20;
 
 /** Under `rows`, tasks are this small and workers only a few ahead, since their rows may pile up. */
 const PACED_TASK = 2 * 2 ** 20;

@@ -3,7 +3,6 @@ import { fail } from "../errors.js";
 import { compareDoubles } from "../values/arithmetic.js";
 import type { Sink } from "../formats/format.js";
 import { bytearray } from "../values/untyped.js";
-import { running } from "../running.js";
 import { text } from "../values/byte-writer.js";
 import { compareDecimals, Decimal, divideToDigits } from "../values/decimal.js";
 import type { Long } from "../values/long.js";
@@ -14,10 +13,6 @@ import type { Bag, LooseTuple, PigMap, Tuple, Untyped, Value } from "../values/v
 import { chararray } from "../values/scalar-types.js";
 import { Typed } from "../values/value.js";
 import { unconvertible } from "../values/cast-text.js";
-
-export function random(): number {
-  return running.task.random();
-}
 
 /** Lets a row pass, as ASSERT does. */
 export function assert(holds: boolean | null, message: Text): true {

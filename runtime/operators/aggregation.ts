@@ -15,7 +15,7 @@ import {
   PartitionWriter,
   subdivide,
 } from "./partition-writer.js";
-import { type Block, bytesIn, Records, recordsIn, RecordWriter } from "./records.js";
+import { type Block, bytesIn, HEADER_WORDS, Records, recordsIn, RecordWriter } from "./records.js";
 
 /** A GROUP with up to this many keys lists them in order. */
 export const ORDERED_KEYS = 10_000;
@@ -69,6 +69,7 @@ interface Partial {
 
 /** The writing end: write a row's key, add its values, and end the row. */
 export class Aggregation<Make extends Values = () => Record<string, never>> {
+  /** The keys of a batch, after room for a record's header. */
   readonly key = new RowWriter(BATCH_SIZE * 32);
   readonly values: ReturnType<Make>;
   private readonly table: GroupTable<Make>;
@@ -88,6 +89,8 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
     this.values = this.table.values;
     this.cursor = this.table.cursor;
     this.keyEnds = this.table.batch.ends;
+    this.table.batch.starts[0] = HEADER_WORDS;
+    this.key.length = HEADER_WORDS * 4;
     this.partitions = new PartitionWriter(HASH_PARTITIONS, task.pages);
     this.out = new RecordWriter((records) => this.partitions.addByHash(records));
   }
@@ -104,10 +107,13 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
     if (batch.words.buffer !== key.bytes.buffer) batch.words = wordsOf(key.bytes);
     batch.size = cursor.index;
     batch.starts.set(batch.ends.subarray(0, BATCH_SIZE - 1), 1);
+    cursor.index = 0;
+    key.length = HEADER_WORDS * 4;
+    const onlyKeys = table.accumulators.length === 0;
+    if (onlyKeys && this.mostKeys === CACHED_KEYS) return this.partitions.addKeys(batch);
     table.findGroups();
     for (const accumulator of table.accumulators) accumulator.apply(batch.numbers);
     this.rows += batch.size;
-    cursor.index = key.length = 0;
     if (!isPaying(keys.size, this.rows)) this.mostKeys = CACHED_KEYS;
     // A table that is emptied while its keys are few would hide how many there are.
     const full = keys.size > ORDERED_KEYS && table.bytesUsed > this.task.memory;

@@ -1,5 +1,5 @@
 import { allocate, wordsOf } from "../values/text.js";
-import { hashWords } from "./key-table.js";
+import { hashWords, type KeyBatch } from "./key-table.js";
 import { PAGE_BYTES, type PageStore } from "../execute/page-store.js";
 import { type Block, HEADER_WORDS, type Records } from "./records.js";
 
@@ -71,6 +71,18 @@ export class PartitionWriter {
     for (let at = 0; at < end; at += words[at]) {
       const key = at + HEADER_WORDS;
       this.add(partitionOfHash(hashWords(words, key, key + words[at + 1], seed)), words, at);
+    }
+  }
+
+  /** Adds records that are nothing but their keys. */
+  addKeys({ size, words: source, starts, ends }: KeyBatch): void {
+    for (let i = 0; i < size; i++) {
+      const start = starts[i];
+      const end = ends[i];
+      // The header takes the place of keys that have been added.
+      source[start - 2] = HEADER_WORDS + end - start;
+      source[start - 1] = end - start;
+      this.add(partitionOfHash(hashWords(source, start, end, 0)), source, start - HEADER_WORDS);
     }
   }
 

@@ -2,6 +2,7 @@ import { fail } from "../../errors.js";
 import { running, type Surroundings } from "../../running.js";
 import { text } from "../../values/byte-writer.js";
 import type { Text } from "../../values/text.js";
+import { random } from "../random-stream.js";
 
 /** The halves of java.util.Random's multiplier. Its 48-bit state is kept in two halves too. */
 const HIGH_FACTOR = 0x5de;
@@ -45,7 +46,7 @@ export function nextRandom(generator: SeededRandom): number {
 
 export function randomInt(lowest: number, highest: number): number {
   if (lowest > highest) fail("bad-argument", `no int is from ${lowest} up to ${highest}`);
-  return lowest + Math.floor(running.task.random() * (highest - lowest + 1));
+  return lowest + Math.floor(random() * (highest - lowest + 1));
 }
 
 const UUID_FORM = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
@@ -56,7 +57,7 @@ export function randomUuid(): Text {
   const uuid = text(UUID_FORM);
   let bits = 0;
   for (let i = 0; i < UUID_FORM.length; i++, bits >>>= 4) {
-    if (i % 8 === 0) bits = (running.task.random() * 2 ** 32) >>> 0;
+    if (i % 8 === 0) bits = (random() * 2 ** 32) >>> 0;
     const place = UUID_FORM[i];
     if (place !== "x" && place !== "y") continue;
     uuid.bytes[uuid.start + i] = HEX_DIGITS.charCodeAt(place === "x" ? bits & 15 : 8 + (bits & 3));

@@ -54,11 +54,12 @@ function installedName(file: string): string | undefined {
   return /.*\bnode_modules\/(.*)/.exec(file.replaceAll(paths.sep, "/"))?.[1];
 }
 
-/** Drops blank lines and the comments below the header, and indents with tabs. No string may span lines. */
+/** Drops comments, blank lines and an unused `require`, and indents with tabs. No string may span lines. */
 function tidied(code: string): string {
   return code
     .replace(/(?<=\n) *(\/\/.*|\/\*\*(?:(?!\*\/)[^])*\*\/)\n/g, "")
     .replace(/^([\w .]+= )\/\* @__PURE__ \*\/ /gm, "$1")
+    .replace(/^const require = .*\n(?![^]*\brequire\b)/m, "")
     .replace(/\n\n+/g, "\n")
     .replace(/^( {2})+/gm, (indent) => "\t".repeat(indent.length / 2));
 }

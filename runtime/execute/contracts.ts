@@ -55,6 +55,8 @@ export interface Port<Handle = unknown, Setup = unknown, Result = unknown> {
   connect(setup: Setup, task: Task): Awaitable<Connection<Handle, Result>>;
   /** Called in the driver with each task's result, in order. */
   accept(result: Result, run: Run): Awaitable<void>;
+  /** Whether it stores files, and they aren't in place yet. */
+  isUnpublished?(): boolean;
   /** Called when every stage of the batch has succeeded, for the work that can still fail. */
   seal?(run: Run): Awaitable<void>;
   /** Called when every port of the batch is sealed. */

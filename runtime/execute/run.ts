@@ -103,10 +103,17 @@ export class Run {
         // Standard output also emits the error, which would end the process.
         if (!other) process.stdout.once("error", () => undefined);
         const closed = !other && (error as NodeJS.ErrnoException).code === "EPIPE";
-        const code = closed ? "output-closed" : "file-error";
-        reject(new PigError({ code, message: `can't print: ${error.message}` }, { cause: error }));
+        const hint = this.hasFilesToStore() ? "the script's STOREs didn't all finish" : undefined;
+        const code = closed && !hint ? "output-closed" : "file-error";
+        reject(
+          new PigError({ code, message: `can't print: ${error.message}`, hint }, { cause: error }),
+        );
       });
     });
+  }
+
+  private hasFilesToStore(): boolean {
+    return this.stages.some(({ ports }) => ports.some((port) => port.isUnpublished?.()));
   }
 
   countWriters(port: Port, change: number): void {

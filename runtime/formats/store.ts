@@ -85,9 +85,11 @@ export function store(options: StoreOptions): Port<Sink> {
   let stream: StreamOutput | undefined;
   let folder: string | null = null;
   let [parts, rows] = [0, 0];
+  let published = false;
   const turns = inTurn(openShareOfStream, (bytes) => stream?.write(bytes));
   const port: Port<Sink, PartOrder, Turn> = {
     output: options,
+    isUnpublished: () => !stream && !published,
     check: (run) =>
       onBehalfOf(statement, async () => {
         await compressing(codecFor(run), path);
@@ -125,6 +127,7 @@ export function store(options: StoreOptions): Port<Sink> {
     commit: (run) =>
       onBehalfOf(statement, async () => {
         await target?.publish();
+        published = true;
         run.outputs.push({ alias, path: run.locations.resolve(path), rows });
       }),
     cleanUp: () => (stream ? stream.close() : target?.cleanUp()),

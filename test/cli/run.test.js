@@ -97,15 +97,22 @@ test("check reports as JSON", () => {
   ]);
 });
 
-test("a reader that stops early ends the run quietly", (context) => {
+test.for([
+  ["quietly", "", 0, /^$/],
+  ["with an error if a STORE is left undone", "STORE a INTO 'out';", 1, /STOREs didn't all finish/],
+])("a reader that stops early ends the run %s", ([, rest, status, message], context) => {
   needs("bash", context);
   const folder = scratchFolder({ "in.txt": "line\n".repeat(500_000) });
-  const command = `set -o pipefail; "$0" "$1" -e "a = LOAD 'in.txt'; DUMP a;" | head -1`;
+  const command = `set -o pipefail; "$0" "$1" -e "a = LOAD 'in.txt'; DUMP a; ${rest}" | head -1`;
   const result = spawnSync("bash", ["-c", command, process.execPath, COMMAND], {
     cwd: folder,
     encoding: "utf8",
   });
-  expect(result).toMatchObject({ status: 0, stdout: "(line)\n", stderr: "" });
+  expect(result).toMatchObject({
+    status,
+    stdout: "(line)\n",
+    stderr: expect.stringMatching(message),
+  });
 });
 
 test.each([

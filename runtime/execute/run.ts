@@ -134,8 +134,8 @@ export class Run {
 
   /** A task without input, for a port that must write something even if no rows reach it. */
   idleTask(): Task {
-    const { startTime, settings, pages, warnings, taskMemory: memory } = this;
-    return { id: 0, random: Math.random, startTime, settings, pages, warnings, memory, run: this };
+    const { seed, startTime, settings, pages, warnings, taskMemory: memory } = this;
+    return { id: 0, seed, startTime, settings, pages, warnings, memory, run: this };
   }
 
   async execute(stage: Stage): Promise<void> {

@@ -59,6 +59,10 @@ function filterNotes(
     : [`not moved ahead of ${passed}: ${reason()}`];
 }
 
+function isAfterOwnAggregation({ inputs: [source], origin }: PlanNode): boolean {
+  return source.kind === "aggregation" && source.origin.serial === origin.serial;
+}
+
 function computedBy(nodes: readonly PlanNode[]): string[] {
   const variables = nodes.flatMap((node) =>
     node.kind === "compute" ? node.definitions.map(({ variable }) => variable) : [],
@@ -119,6 +123,8 @@ export function notesOn(
           notes.push(`combined: computes ${listed(names)} as the rows come, and makes no bags`);
         else notes.push("combined: keeps only distinct keys, and makes no bags");
       }
+      if (node.kind === "expand" && isAfterOwnAggregation(node))
+        notes.push("combined: aggregates first, and repeats only the results for each subtotal");
       if (node.kind === "order" && node.limit)
         notes.push("combined with the LIMIT after it: keeps only the first rows");
       if (

@@ -4,6 +4,7 @@ import { combineAggregates } from "./combine-aggregates.js";
 import { readPositionalColumns } from "./positional-columns.js";
 import { prune } from "./prune.js";
 import { pushFilters } from "./push-filters.js";
+import { aggregateBeforeSubtotals } from "./subtotals.js";
 import { lookUpInText } from "./text-lookups.js";
 import { makeOnlyUsedParts } from "./text-parts.js";
 import { keepTopRows } from "./top-rows.js";
@@ -15,6 +16,7 @@ export function optimize(outputs: readonly Output[]): Output[] {
     pushFilters,
     keepTopRows,
     combineAggregates,
+    aggregateBeforeSubtotals,
     readPositionalColumns,
     lookUpInText,
     dropUnseenOrder,

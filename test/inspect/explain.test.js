@@ -40,6 +40,10 @@ STORE few INTO 'few';
       "f = FOREACH events GENERATE city, quantity * 2 AS twice; r = FOREACH f GENERATE city;",
       "never computes twice",
     ],
+    [
+      "c = CUBE events BY ROLLUP(city, user); r = FOREACH c GENERATE group, COUNT(cube);",
+      "aggregates first, and repeats only the results",
+    ],
     [`${joined} r = FILTER j BY age > 20;`, "- moved ahead of the join on line 3"],
     [
       `${joined} r = FILTER j BY age > quantity;`,

@@ -194,6 +194,37 @@ class Generator {
     this.generate(`FOREACH ${grouped.name} { ${block}`, values, false, "; }");
   }
 
+  cube() {
+    const { pick, chance } = this;
+    const input = this.input();
+    const { name, fields } = this.generate(
+      `FOREACH ${input.name}`,
+      this.values(
+        input.fields,
+        times(4, () => pick(SCALARS)),
+      ),
+    );
+    const dimensions = fields.slice(0, pick([1, 2, 2, 3]));
+    const names = dimensions.map((field) => field.name);
+    const clauses = names.length > 1 && chance(0.3) ? [names.slice(0, 1), names.slice(1)] : [names];
+    const by = clauses.map((clause) => `${pick(["CUBE", "ROLLUP"])}(${clause})`);
+    const cubed = this.add(`CUBE ${name} BY ${by}`, []);
+    this.relations.pop();
+    const one = pick(fields);
+    const block = `kept = FILTER cube BY ${this.condition(pick([fields, fields.slice(3)]))};
+      once = DISTINCT cube.${one.name};`;
+    const values = [
+      ...dimensions.map(({ type }, i) => ({
+        type,
+        text: names.length > 1 ? `group.$${i}` : "group",
+      })),
+      ...times(2, () => this.aggregates("cube", fields)),
+      ...(chance(0.4) ? [this.aggregates("kept", fields)] : []),
+      ...(chance(0.3) ? [this.aggregates("once", [one])] : []),
+    ];
+    this.generate(`FOREACH ${cubed.name} { ${block}`, values, false, "; }");
+  }
+
   join() {
     const { pick } = this;
     const other = this.input();
@@ -248,6 +279,7 @@ class Generator {
       },
       () => this.group(),
       () => this.group(),
+      () => this.cube(),
       () => this.join(),
     ])();
   }

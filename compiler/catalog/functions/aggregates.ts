@@ -27,12 +27,14 @@ function overColumn(
   };
 }
 
+export const LONG_SUM: Fold<Callee> = { combine: "addLongs", accumulator: ["LongSum"] };
+
 /** Each type that can be summed, the type of its sum, and how. Bytearrays take the first. */
 export const SUMS: readonly [column: t.PigType, sum: t.PigType, fold: Fold<Callee>][] = [
   [t.double, t.double, { combine: "addDoubles", accumulator: ["NumberFold", "sum"] }],
   [t.float, t.double, { combine: "addDoubles", accumulator: ["NumberFold", "sum"] }],
-  [t.int, t.long, { combine: "addLongs", accumulator: ["LongSum"] }],
-  [t.long, t.long, { combine: "addLongs", accumulator: ["LongSum"] }],
+  [t.int, t.long, LONG_SUM],
+  [t.long, t.long, LONG_SUM],
   [t.biginteger, t.biginteger, { combine: "addBigIntegers" }],
   [t.bigdecimal, t.bigdecimal, { combine: "addDecimals" }],
 ];

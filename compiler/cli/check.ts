@@ -1,35 +1,14 @@
 import { type Command, Option } from "commander";
 import { fail } from "../../runtime/errors.js";
-import { plan } from "../compile.js";
+import { plan, type Planned } from "../compile.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { printDiagnostics, setExitCodeFor } from "../diagnostics/print.js";
 import type { MissingUse } from "../udf/missing-classes.js";
+import { isPart, scriptsIn } from "./script-files.js";
 import { planOptionsFrom, type ScriptFlags, withOpenParameters } from "./script-options.js";
-
-const fs = process.getBuiltinModule("node:fs");
-const paths = process.getBuiltinModule("node:path");
 
 interface Flags extends ScriptFlags {
   readonly format: "text" | "json";
-}
-
-/** The path itself, or the `.pig` files in a folder and below it. */
-export function scriptsAt(path: string): string[] {
-  if (!fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  return fs
-    .readdirSync(path, { withFileTypes: true })
-    .filter((entry) =>
-      entry.isDirectory() ? !/^(\.|node_modules$)/.test(entry.name) : entry.name.endsWith(".pig"),
-    )
-    .map(({ name }) => paths.join(path, name))
-    .sort()
-    .flatMap(scriptsAt);
-}
-
-export function scriptsIn(given: readonly string[]): string[] {
-  const scripts = given.flatMap(scriptsAt);
-  if (scripts.length === 0) fail("bad-option", `there is no .pig file in ${given.join(" or ")}`);
-  return scripts;
 }
 
 /** Each use of a Java class that nothing stands for. */
@@ -59,11 +38,11 @@ function summary(ready: number, total: number, missing: ReturnType<typeof ranked
 async function check(given: string[], flags: Flags): Promise<void> {
   const blocked = new Map<string, Set<string>>();
   const results: { script: string; ok: boolean; diagnostics: readonly Diagnostic[] }[] = [];
-  for (const script of scriptsIn(given)) {
-    const { program, diagnostics } = await plan(script, {
-      ...planOptionsFrom(script, flags),
-      optimize: false,
-    });
+  const plans = new Map<string, Planned>();
+  for (const script of scriptsIn(given))
+    plans.set(script, await plan(script, { ...planOptionsFrom(script, flags), optimize: false }));
+  for (const [script, { program, diagnostics }] of plans) {
+    if (!given.includes(script) && isPart(script, plans)) continue;
     results.push({ script, ok: program !== null, diagnostics });
     if (program || !diagnostics.some(({ place }) => place)) continue;
     for (const { className } of await missingIn(script, flags))

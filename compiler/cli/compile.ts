@@ -13,7 +13,7 @@ import {
   type OutputFile,
   writeIfChanged,
 } from "../emit/files.js";
-import { scriptsAt } from "./check.js";
+import { filesBelow, isFolder, isPart, scriptsAt } from "./script-files.js";
 import { planOptionsFrom, type ScriptFlags, withOpenParameters } from "./script-options.js";
 import { watch } from "./watch.js";
 
@@ -26,10 +26,6 @@ interface Flags extends ScriptFlags, FileOptions {
   readonly types?: boolean;
   readonly check?: boolean;
   readonly watch?: boolean;
-}
-
-function isFolder(path: string): boolean {
-  return fs.statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
 /** One use of the command, on a script or a folder of them. */
@@ -56,28 +52,28 @@ class Compilation {
     }
   }
 
+  private get ending(): string {
+    const { bundle, types, extension = bundle ? "mjs" : "ts" } = this.flags;
+    return types ? declarationsBeside("") : `.${extension}`;
+  }
+
   private outputFor(script: string): string {
-    const { output, bundle, types, extension = bundle ? "mjs" : "ts" } = this.flags;
+    const { output } = this.flags;
     if (output !== undefined && this.namesFile) return output;
     const root = this.isOfFolder ? this.source : paths.dirname(script);
-    const moved = paths.join(output ?? root, paths.relative(root, script));
-    return types ? declarationsBeside(moved) : moved.replace(/(\.pig)?$/, `.${extension}`);
+    return paths
+      .join(output ?? root, paths.relative(root, script))
+      .replace(/(\.pig)?$/, this.ending);
   }
 
   plan(script: string): Promise<Planned> {
     return plan(script, planOptionsFrom(script, this.flags));
   }
 
-  /** A folder also holds parts of scripts: macros, and statements that make sense only in another. */
-  private isPart(script: string, { program }: Planned, others: Iterable<Planned>): boolean {
-    if (!this.isOfFolder) return false;
-    if (program) return program.steps.length === 0;
-    return [...others].some(({ dependencies }) => dependencies.includes(paths.resolve(script)));
-  }
-
   /** Gives whether it made or checked anything. */
-  async deliver(script: string, planned: Planned, others: Iterable<Planned>): Promise<boolean> {
-    if (this.isPart(script, planned, others)) return false;
+  async deliver(script: string, plans: ReadonlyMap<string, Planned>): Promise<boolean> {
+    const planned = plans.get(script);
+    if (!planned || (this.isOfFolder && isPart(script, plans))) return false;
     printDiagnostics(planned.diagnostics);
     if (!planned.program) return false;
     const output = this.outputFor(script);
@@ -87,6 +83,19 @@ class Compilation {
     if (this.flags.check) files.filter((file) => !isCurrent(file)).forEach(reportStale);
     else this.write(files);
     return true;
+  }
+
+  /** The outputs that this command wrote for scripts which the folder no longer has. */
+  leftOver(plans: ReadonlyMap<string, Planned>): string[] {
+    const folder = this.flags.output ?? this.source;
+    if (!this.isOfFolder || !isFolder(folder)) return [];
+    const scripts = [...plans.keys()].filter((script) => !isPart(script, plans));
+    const wanted = new Set(scripts.map((script) => this.outputFor(script)));
+    return filesBelow(folder, this.ending).filter((path) => {
+      // The header tells them from the user's code, and from outputs that -o gave another name.
+      const origin = this.flags.bundle ? "" : ` from ${paths.basename(path, this.ending)}.pig`;
+      return !wanted.has(path) && fs.readFileSync(path, "utf8").startsWith(`${HEADER}${origin}. `);
+    });
   }
 
   private write(files: readonly OutputFile[]): void {
@@ -100,10 +109,14 @@ class Compilation {
   }
 }
 
+function failCheck(finding: string): void {
+  process.stderr.write(`${finding}\n`);
+  process.exitCode ??= EXIT.failedRun;
+}
+
 function reportStale({ path }: OutputFile): void {
   const state = fs.existsSync(path) ? "out of date" : "missing";
-  process.stderr.write(`${path} is ${state}: run this command without --check\n`);
-  process.exitCode ??= EXIT.failedRun;
+  failCheck(`${path} is ${state}: run this command without --check`);
 }
 
 async function compile(source: string, flags: Flags): Promise<void> {
@@ -116,9 +129,8 @@ async function compile(source: string, flags: Flags): Promise<void> {
       () => scriptsAt(source),
       async (script) => {
         try {
-          const planned = await compilation.plan(script);
-          plans.set(script, planned);
-          if (await compilation.deliver(script, planned, plans.values()))
+          plans.set(script, await compilation.plan(script));
+          if (await compilation.deliver(script, plans))
             process.stderr.write(`compiled ${script}\n`);
         } catch (error) {
           reportFailure(error);
@@ -128,7 +140,9 @@ async function compile(source: string, flags: Flags): Promise<void> {
     );
   }
   if (scripts.length === 0) fail("bad-option", `there is no .pig file in ${source}`);
-  for (const [script, planned] of plans) await compilation.deliver(script, planned, plans.values());
+  for (const script of scripts) await compilation.deliver(script, plans);
+  for (const path of flags.check ? compilation.leftOver(plans) : [])
+    failCheck(`${path} is left over from a script that ${source} no longer has: remove it`);
 }
 
 export function addCompileCommand(program: Command): void {
@@ -158,7 +172,7 @@ export function addCompileCommand(program: Command): void {
       ).conflicts(["bundle", "extension", "sourceMap"]),
     )
     .option("--stats", "make the module count the rows of each statement")
-    .option("--check", "write nothing, and fail if an output is missing or out of date")
+    .option("--check", "write nothing, and fail if an output is missing, out of date or left over")
     .addOption(new Option("--watch", "compile again whenever a file changes").conflicts("check"))
     .addOption(
       new Option("--engine <NAME>", "spark makes a bundle that can also run on Spark").choices([

@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { Names } from "../emit/spelling.js";
 import { portablePath } from "../emit/user-imports.js";
 import type { MissingUse } from "../udf/missing-classes.js";
-import { missingIn, scriptsIn } from "./check.js";
+import { missingIn } from "./check.js";
+import { scriptsIn } from "./script-files.js";
 import { addBindings, configFileFor } from "../config.js";
 import { type ScriptFlags, withOpenParameters } from "./script-options.js";
 

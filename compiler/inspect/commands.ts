@@ -23,6 +23,12 @@ const ILLUSTRATED_ROWS = 3;
 
 const EXPLAIN_USAGE = "EXPLAIN [-brief] [alias], or EXPLAIN [-param name=value] -script file";
 
+const EXPLAIN_REFUSALS = new Map([
+  ["-dot", "`pigc inspect SCRIPT -o page.html` draws the plan as a graph"],
+  ["-xml", "leave it out, and EXPLAIN prints the stages as text"],
+  ["-out", "`pigc explain SCRIPT > FILE` writes the stages to a file"],
+]);
+
 const HELP = `Statements end with a semicolon, and may take several lines.
   name = LOAD, FILTER, FOREACH, GROUP, JOIN, ORDER, LIMIT ...   name a relation
   DUMP name                  print its rows
@@ -81,6 +87,9 @@ async function explanation(
   analysis: Analysis,
   plan: Planner,
 ) {
+  const refused = given.find((word) => EXPLAIN_REFUSALS.has(word));
+  if (refused)
+    reject("unsupported", command.span, `EXPLAIN ${refused}`, EXPLAIN_REFUSALS.get(refused));
   const isBrief = given.includes("-brief");
   const words = given.filter((word) => word !== "-brief");
   if (words.length > 1 || words[0]?.startsWith("-"))

@@ -9,10 +9,11 @@ import type { LoadOptions } from "../formats/load.js";
 import { TupleSource } from "../formats/tuple-source.js";
 import { MapAsText } from "../functions/operators.js";
 import { tuple } from "../values/complex-types.js";
-import { fromPlain, propertyNames } from "../values/plain.js";
+import { fromPlain } from "../values/plain.js";
 import type { Text } from "../values/text.js";
 import { looseMap, looseTuple } from "../values/untyped.js";
-import { type Schema, type Tuple, Typed } from "../values/value.js";
+import { type Tuple, Typed } from "../values/value.js";
+import { nameCheckFor } from "./field-names.js";
 import { blocksOf } from "./streams.js";
 import type { Rows } from "./types.js";
 
@@ -30,16 +31,9 @@ class GivenSource extends TupleSource {
   }
 }
 
-/** Fields may be left out, but a row with only other properties is meant for another schema. */
-function checkNames(row: unknown, schema: Schema): void {
-  if (typeof row !== "object" || row === null || Array.isArray(row)) return;
-  const names = propertyNames(schema.map(([name]) => name));
-  if (Object.keys(row).length === 0 || names.some((name) => name in row)) return;
-  fail("bad-value", `the row has none of the fields ${names.join(", ")}`);
-}
-
 function inputOf(rows: Rows<unknown>, { alias, schema, statement }: LoadOptions): Input<Source> {
   const type = schema ? tuple(schema) : looseTuple;
+  const checkNames = nameCheckFor(type);
   const position = (line: number) => ({ file: `inputs.${alias}`, line, offset: 0 });
   return {
     size: () => (Array.isArray(rows) ? rows.length : ROWS_IF_UNKNOWN) * BYTES_PER_ROW,
@@ -49,7 +43,8 @@ function inputOf(rows: Rows<unknown>, { alias, schema, statement }: LoadOptions)
       let [converted, used] = [0, 0];
       const convert = (row: unknown) => {
         try {
-          if (converted++ === 0 && schema) checkNames(row, schema);
+          converted++;
+          checkNames?.(row);
           return (fromPlain(row, type) ?? []) as Tuple;
         } catch (error) {
           throw locate(error, statement, position(converted));

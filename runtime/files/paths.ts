@@ -26,8 +26,10 @@ export function nameOf(path: string): string {
 
 /** Whether a path is the folder or lies below it. */
 export function isWithin(path: string, folder: string): boolean {
-  for (; path !== folder; path = parentOf(path)) if (parentOf(path) === path) return false;
-  return true;
+  if (path === folder) return true;
+  // Above a relative path's first name, each parent is only a longer run of `..`.
+  const parent = parentOf(path);
+  return parent.length < path.length && isWithin(parent, folder);
 }
 
 /** A name that comes from data, changed only as far as it takes to keep it one step of a path. */

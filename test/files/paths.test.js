@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { compile, renderDiagnostic } from "pigc";
 import { expect, test, vi } from "vitest";
+import { isWithin } from "../../dist/runtime/files/paths.js";
 import { nameNodesOf } from "../../dist/runtime/files/remote/name-nodes.js";
 import { runScript, scratchFolder } from "../support/scripts.js";
 
@@ -91,4 +92,15 @@ test.each([
   const { code, diagnostics } = await compile("script.pig", { source, format: false });
   expect(diagnostics.map(renderDiagnostic).join()).toContain(message);
   expect(JSON.stringify([code, diagnostics])).not.toContain("hunter");
+});
+
+test.each([
+  ["/a/b/c", "/a", true],
+  ["/a", "/", true],
+  ["/ab", "/a", false],
+  ["s3://bucket/a", "s3://bucket", true],
+  ["a/b", "/a", false],
+  ["../a", "/", false],
+])("isWithin(%j, %j) is %j", (path, folder, expected) => {
+  expect(isWithin(path, folder)).toBe(expected);
 });

@@ -74,8 +74,9 @@ STORE few INTO 'few';
   test("names a wrong alias or option", async () => {
     await expect(runScript(`${LOADS} EXPLAIN user;`)).rejects.toThrow("did you mean `users`");
     await expect(runScript(`${LOADS} EXPLAIN -dot users;`)).rejects.toThrow(
-      "EXPLAIN [-brief] [alias]",
+      /doesn't support EXPLAIN -dot[^]*pigc inspect/,
     );
+    await expect(runScript(`${LOADS} EXPLAIN -x users;`)).rejects.toThrow("[-brief] [alias]");
   });
 });
 

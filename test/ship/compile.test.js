@@ -89,6 +89,30 @@ describe("pigc compile", () => {
     expect(read(cwd, "gen/main.ts")).toBe(code);
   });
 
+  test.each([
+    [[], "copy.ts"],
+    [["--extension", "mjs"], "copy.mjs"],
+    [["--types"], "copy.d.pig.ts"],
+    [["--bundle"], "copy.mjs"],
+  ])("--check with %j finds the output of a deleted script, and no other file", (flags, name) => {
+    const cwd = scratchFolder({ ...PROJECT, "gen/mine.ts": "mine", "gen/mine.mjs": "mine" });
+    const args = ["compile", "pig", "-o", "gen", ...flags];
+    pigc(args, cwd);
+    fs.rmSync(`${cwd}/pig/daily`, { recursive: true });
+    expect(pigc([...args, "--check"], cwd)).toMatchObject({
+      status: 1,
+      stderr: `gen/daily/${name} is left over from a script that pig no longer has: remove it\n`,
+    });
+  });
+
+  test("check counts the same files as scripts, and reports those that import each other", () => {
+    const cwd = scratchFolder({ ...PROJECT, "loop/a.pig": "run b.pig", "loop/b.pig": "run a.pig" });
+    const check = (path) => pigc(["check", path], cwd);
+    expect(check("pig")).toMatchObject({ status: 0, stdout: "2 of 2 scripts compile\n" });
+    expect(check("pig/lib/macros.pig").stdout).toBe("1 of 1 scripts compile\n");
+    expect(check("loop")).toMatchObject({ status: 3, stdout: "0 of 2 scripts compile\n" });
+  });
+
   test("compiles the other scripts when one is wrong, and keeps files that aren't its own", () => {
     const cwd = scratchFolder({ ...PROJECT, "pig/bad.pig": "DUMP x;", "mine/main.ts": "mine" });
     expect(pigc(["compile", "pig", "--extension", "mjs"], cwd).status).toBe(3);

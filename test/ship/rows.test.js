@@ -227,13 +227,27 @@ describe("inputs", () => {
   test.each([
     [{ b: [] }, { code: "unknown-alias", hint: "its LOADs are a" }],
     [{ a: "text" }, { code: "bad-option" }],
-    [{ a: [{ m: 1 }] }, { code: "bad-value", message: "the row has none of the fields n" }],
     [{ a: [{ n: 1 }, { n: 1.5 }] }, { code: "bad-value", input: { file: "inputs.a", line: 2 } }],
   ])("refuses %j", async (inputs, problem) => {
     const job = await moduleOf(NUMBERS);
     const error = await job.all("a", { inputs }).catch((error) => error);
     expect(error).toBeInstanceOf(PigError);
     expect(error).toMatchObject(problem);
+  });
+
+  test("refuse a misspelled field in any row and at any depth, but not a spare property", async () => {
+    const job = await moduleOf("a = LOAD 'in' AS (id:int, b:{(x:int)}, m:map[(y:int)]); DUMP a;");
+    const all = (...a) => job.all("a", { inputs: { a } });
+    await expect(all({ id: 1 }, { Id: 2, b: [], m: {} })).rejects.toMatchObject({
+      code: "bad-value",
+      message: 'the row has "Id", which is no field, and lacks id',
+      input: { line: 2 },
+    });
+    await expect(all({ b: [{ x: 1 }, { z: 1 }] })).rejects.toThrow('"z", which is no field');
+    await expect(all([1, [], { k: { why: 1 } }])).rejects.toThrow("and lacks y");
+    expect(await all({ id: 1, b: undefined, m: null, spare: 1 })).toEqual([
+      { id: 1, b: null, m: null },
+    ]);
   });
 
   test("refuse an alias that names two of the LOADs that run", async () => {

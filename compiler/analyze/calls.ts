@@ -157,11 +157,9 @@ export function applyFunction(
   if (args.some(({ spread }) => spread)) {
     const row = rowOf(args);
     const value = declaration.buildFromRow?.(row, siteWith([row]));
-    return {
-      value:
-        value ?? reject("schema-needed", span, `passing \`*\` to ${name.text}`, "this relation"),
-      name: null,
-    };
+    if (value) return { value, name: null };
+    const hint = "give each argument by position, as in `$0`, or name the fields with AS";
+    return reject("schema-needed", span, `passing \`*\` to ${name.text}`, "this relation", hint);
   }
   const { overload, parameters } =
     closestOverload(declaration, args) ?? rejectArguments(name, declaration, args, span);

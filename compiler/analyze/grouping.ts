@@ -128,7 +128,8 @@ export function cube(tree: Tree.Cube, input: Relation, analysis: Analysis): Rela
   const names = dimensions.map(({ name }) => name);
   const twice = names.find((name, i) => name !== null && names.indexOf(name) < i);
   if (twice) reject("duplicate-field", tree.span, twice);
-  if (input.row.kind !== "tuple") reject("schema-needed", tree.span, "CUBE", "its input");
+  if (dimensions.some(({ spread }) => spread))
+    reject("schema-needed", tree.span, "`*` or an open range in CUBE", "its input");
   const count = (clause: number) =>
     tree.clauses[clause].rollup ? lists[clause].length + 1 : 2 ** lists[clause].length;
   checkLimit(
@@ -167,9 +168,10 @@ export function cube(tree: Tree.Cube, input: Relation, analysis: Analysis): Rela
       build.choice(build.member(grouping, d), value, constant(null, value.type)),
     ),
   }));
-  const others = allFields(input.row).filter(
-    (field) => !dimensions.some(({ value, name }) => value === field.value && name === field.name),
-  );
+  const isDimension = (field: Named) =>
+    dimensions.some(({ value, name }) => value === field.value && name === field.name);
+  // Without a schema, Pig knows of no other fields to put in the bag.
+  const others = allFields(input.row).filter((field) => !field.spread && !isDimension(field));
   const relation = { node: input.node, row: rowOf([...keys, ...others]), alias: "cube" };
   return groupRelations([{ relation, builder, keys }], analysis.origin);
 }

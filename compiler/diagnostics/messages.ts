@@ -235,9 +235,9 @@ export const MESSAGES = {
   "key-count": (operator: string, first: number, other: number) => ({
     message: `every input of ${operator} needs the same number of keys, but these have ${first} and ${other}`,
   }),
-  "schema-needed": (what: string, name: string) => ({
+  "schema-needed": (what: string, name: string, hint = "name its fields with AS") => ({
     message: `${what} needs a schema, and ${name} has none`,
-    hint: "name its fields with AS",
+    hint,
   }),
   "unknown-hint": (hint: string, known: readonly string[]) => ({
     message: `'${hint}' is not a hint that this operator has`,

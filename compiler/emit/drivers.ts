@@ -4,16 +4,17 @@ import type { Template } from "../plan/expressions.js";
 import type { Load, Step, Store } from "../plan/nodes.js";
 import { type OpenParameter, textOf } from "../preprocess/parameters.js";
 
-/** What asks for each: a folder's name, an argument as MultiStorage has one, or Hadoop's class. */
+/** What asks for each: a folder's name, an argument as MultiStorage has one, or a codec's setting. */
 const ENCODERS = [
-  ["bzip2Encoder", /(^|\.)bz2?\/*$|BZip2Codec$/i],
-  ["zstdEncoder", /\.zst\/*$|ZStandardCodec$/],
+  ["bzip2Encoder", /(^|\.)bz2?\/*$|BZip2Codec$|^bzip2$/i],
+  ["zstdEncoder", /\.zst\/*$|ZStandardCodec$|^zstandard$/],
   ["snappyEncoder", /SnappyCodec$/],
 ] as const;
 const CODECS = ["decoders", ...ENCODERS.map(([name]) => name)] as const;
 const ALL = ["globs", ...CODECS, "remoteFiles"] as const;
 type Driver = (typeof ALL)[number];
 
+const CODEC_SETTINGS = ["output.compression.codec", "avro.output.codec"];
 const REMOTE = /\b(?!file:)\w{2,}:\//;
 /** A path that ends like this is taken to be a file, and not a folder of compressed ones. */
 const PLAIN_FILE = /^[^,]*\.(txt|csv|tsv|psv|tab|dat|log|jsonl?|ndjson|xml|gz)$|^\/dev\//i;
@@ -75,7 +76,7 @@ export class Drivers {
       if (first.list.some((word) => textOf(word) === "-text")) this.needed.add("decoders");
     } else if (callee === "set" && !("list" in value)) {
       const key = textOf(first);
-      if (key === null || key === "output.compression.codec") this.needEncodersFor(value);
+      if (key === null || CODEC_SETTINGS.includes(key)) this.needEncodersFor(value);
     }
   }
 

@@ -1,9 +1,11 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { finished } from "node:stream/promises";
 import { DuckDBInstance } from "@duckdb/node-api";
 import avro from "avsc";
 import { describe, expect, test } from "vitest";
+import { needs } from "../support/programs.js";
 import { node, pigc, runScript, scratchFolder } from "../support/scripts.js";
 import { dumped, summary } from "./helpers.js";
 
@@ -14,6 +16,7 @@ const ROWS = [
   "-2147483648\t-4503599627370497\t\t\t\tfalse\t\t(,b)\t{}\t[]",
   "\t".repeat(9),
 ];
+const PIGGYBANK_AVRO = "org.apache.pig.piggybank.storage.avro.AvroStorage";
 const FORMATS = [
   ["BinStorage()", `BinStorage() AS ${SCHEMA}`],
   ["AvroStorage()", "AvroStorage()"],
@@ -88,8 +91,8 @@ describe("Avro", () => {
     fields: Object.entries(fields).map(([name, type]) => ({ name, type })),
   });
 
-  async function written(schema, rows) {
-    const encoder = new avro.streams.BlockEncoder(schema, { codec: "deflate" });
+  async function written(schema, rows, options = { codec: "deflate" }) {
+    const encoder = new avro.streams.BlockEncoder(schema, options);
     const chunks = [];
     encoder.on("data", (chunk) => chunks.push(chunk));
     for (const row of rows) encoder.write(row);
@@ -129,7 +132,7 @@ describe("Avro", () => {
 
   test("writes a given schema that another library reads, and refuses a null for a required field", async () => {
     const schema = JSON.stringify(record({ id: "long", tags: { type: "array", items: "string" } }));
-    const script = `a = LOAD 'in' AS (n:int, g:{(s:chararray)}); STORE a INTO 'out' USING org.apache.pig.piggybank.storage.avro.AvroStorage('schema', '${schema}');`;
+    const script = `a = LOAD 'in' AS (n:int, g:{(s:chararray)}); STORE a INTO 'out' USING ${PIGGYBANK_AVRO}('schema', '${schema}');`;
     const { folder } = await runScript(
       script,
       { in: "1\t{(a),(b)}\n" },
@@ -141,6 +144,47 @@ describe("Avro", () => {
     await expect(runScript(script, { in: "\t{}\n" })).rejects.toThrow(
       "`id` doesn't fit the Avro schema",
     );
+  });
+
+  test.each(["deflate", "bzip2", "zstandard"])("a bundle writes and reads %s", (codec) => {
+    const script = `SET mapred.output.compress true; SET avro.output.codec ${codec};
+      a = LOAD 'in.txt' AS ${SCHEMA}; STORE a INTO 'data' USING AvroStorage();
+      b = LOAD 'data' USING AvroStorage(); STORE b INTO 'out';`;
+    const folder = scratchFolder({ "in.txt": lines(3000), "job.pig": script });
+    pigc(["compile", "job.pig", "--bundle"], folder);
+    expect(node(["job.mjs"], folder).stderr).toBe("");
+    expect(fs.readFileSync(onlyPart(`${folder}/data`)).includes(codec)).toBe(true);
+    expect(fs.readFileSync(onlyPart(`${folder}/out`), "utf8") === lines(3000)).toBe(true);
+  });
+
+  test("reads blocks that Python compressed, and fails if one is damaged", async (context) => {
+    needs("python3", context);
+    const code = "import bz2, sys; sys.stdout.buffer.write(bz2.compress(sys.stdin.buffer.read()))";
+    const bzip2 = (input, done) => done(null, execFileSync("python3", ["-c", code], { input }));
+    const options = { codec: "bzip2", codecs: { bzip2 } };
+    const file = await written(record({ s: "string" }), [{ s: "é" }, { s: "b" }], options);
+    const script = "a = LOAD 'in' USING AvroStorage(); DUMP a;";
+    expect((await runScript(script, { in: file })).rows).toEqual(["(é)", "(b)"]);
+    file[file.length - 30] ^= 0xff;
+    await expect(runScript(script, { in: file })).rejects.toThrow("isn't a whole");
+  });
+
+  test("deflates at the level that is set", async () => {
+    const sizeAt = async (level) => {
+      const settings = { "mapred.output.compress": "true", "avro.mapred.deflate.level": level };
+      const { folder } = await stored("AvroStorage()", lines(500), settings);
+      return fs.statSync(onlyPart(`${folder}/data`)).size;
+    };
+    expect(await sizeAt("9")).toBeLessThan((await sizeAt("0")) / 10);
+    await expect(sizeAt("best")).rejects.toThrow('avro.mapred.deflate.level is "best"');
+  });
+
+  test.each([
+    ["AvroStorage('', '-c com.acme.Sale')", "-c (-schemaclass) takes the schema from a Java class"],
+    [`${PIGGYBANK_AVRO}('multiple_schemas')`, "support AvroStorage's option 'multiple_schemas'"],
+    [`${PIGGYBANK_AVRO}('{"field0": "int"}')`, "support AvroStorage's option 'field0'"],
+  ])("refuses %s by name", async (storer, message) => {
+    await expect(stored(storer, "")).rejects.toThrow(message);
   });
 
   test("says when a file is something else", async () => {

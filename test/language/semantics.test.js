@@ -95,3 +95,32 @@ test("the script's text stays text in the module", async () => {
   const { rows } = await runScript(script, FILES, { compile: { format: true } });
   expect(rows).toEqual(["(a,*/ `${x}` \u2028,1)"]);
 });
+
+test.for([
+  ["FOREACH u GENERATE CONCAT(*), CONCAT('<', $1 ..)", ["(,)", "(a1,<1)", "(a2,<2)"]],
+  ["FOREACH u GENERATE SPRINTF('%s=%02d', *)", ["()", "(a=01)", "(a=02)"]],
+  ["FOREACH u GENERATE TOMAP(*)", ["([a#1])", "([a#2])", "([b#])"]],
+  [
+    "FOREACH (FILTER u BY $0 == 'b') GENERATE CubeDimensions(*), RollupDimensions(*)",
+    ["({(b,unknown),(b,),(,unknown),(,)},{(b,unknown),(b,),(,)})"],
+  ],
+  ["CUBE u BY CUBE($0)", ["(,{(),(),()})", "(a,{(a),(a)})", "(b,{(b)})"]],
+  [
+    "FOREACH (CUBE u BY ROLLUP($0, $1)) GENERATE FLATTEN(group), COUNT_STAR(cube)",
+    ["(,,3)", "(a,,2)", "(a,1,1)", "(a,2,1)", "(b,,1)", "(b,unknown,1)"],
+  ],
+])("without a schema: %s", async ([relation, expected]) => {
+  const { rows } = await runScript(`u = LOAD 'in'; r = ${relation}; DUMP r;`, {
+    in: "a\t1\na\t2\nb\t\n",
+  });
+  expect(rows.sort()).toEqual(expected);
+});
+
+test.for([
+  ["CUBE u BY CUBE(*)", "needs a schema"],
+  ["FOREACH u GENERATE UPPER(*)", "give each argument by position"],
+  ["FOREACH u GENERATE TOMAP(*)", "TOMAP needs a value for each key"],
+])("without a schema, %s fails", async ([relation, message]) => {
+  const result = runScript(`u = LOAD 'in'; r = ${relation}; DUMP r;`, { in: "a\n" });
+  await expect(result).rejects.toThrow(message);
+});

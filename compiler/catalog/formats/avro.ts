@@ -43,6 +43,8 @@ function builtinArguments(site: FormatSite): AvroArguments {
     namespace: true,
     f: true,
     schemafile: true,
+    c: true,
+    schemaclass: true,
     e: true,
     examplefile: true,
     r: false,
@@ -50,6 +52,11 @@ function builtinArguments(site: FormatSite): AvroArguments {
     d: false,
     doublecolons: false,
   });
+  if (flags.has("c") || flags.has("schemaclass"))
+    site.reject(
+      "AvroStorage's -c (-schemaclass) takes the schema from a Java class, and pigc runs no Java",
+      "give the class's .avsc file with -f, or one of its data files with -e",
+    );
   return {
     schemaOrName: site.known(0),
     namespace: flags.get("n") ?? flags.get("namespace"),
@@ -60,6 +67,15 @@ function builtinArguments(site: FormatSite): AvroArguments {
 
 const PIGGYBANK_SWITCHES = ["no_schema_check", "ignore_bad_files"];
 const PIGGYBANK_KEYS = ["schema", "schema_file", "schema_uri", "same", "index", "debug"];
+
+/** Piggybank's options that pigc lacks, each with what does its job. */
+const PIGGYBANK_REFUSALS = [
+  [
+    /^multiple_schemas$/,
+    "give a 'schema' with every field, and a default for each that a file may lack",
+  ],
+  [/^(data|nullable|field\d+)$/, "give the whole output schema with 'schema' or 'schema_file'"],
+] as const;
 
 /** They are names followed by values, or one JSON object. */
 function piggybankOptions(site: FormatSite): [string, unknown][] {
@@ -77,8 +93,13 @@ function piggybankOptions(site: FormatSite): [string, unknown][] {
 
 function piggybankArguments(site: FormatSite): AvroArguments {
   const known = [...PIGGYBANK_KEYS, ...PIGGYBANK_SWITCHES];
+  const given = piggybankOptions(site);
+  for (const [name] of given) {
+    const [, hint] = PIGGYBANK_REFUSALS.find(([pattern]) => pattern.test(name.toLowerCase())) ?? [];
+    if (hint) site.reject(`pigc doesn't support AvroStorage's option '${name}'`, hint);
+  }
   const options = new Map(
-    piggybankOptions(site).map(([name, value]) => [
+    given.map(([name, value]) => [
       oneOf(name, known),
       typeof value === "string" ? value : JSON.stringify(value),
     ]),

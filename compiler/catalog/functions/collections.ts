@@ -1,7 +1,13 @@
-import { matches, patternOrProblem, PigError, text } from "../../../runtime/index.js";
+import {
+  matches,
+  MOST_DIMENSIONS,
+  patternOrProblem,
+  PigError,
+  text,
+} from "../../../runtime/index.js";
 import { call, cast, choice, coalesce, compare, constant, descriptor } from "../../plan/build.js";
 import { literal, mapBag, member, shared, tupleOf } from "../../plan/build.js";
-import type { Callee, Expression } from "../../plan/expressions.js";
+import type { Expression } from "../../plan/expressions.js";
 import * as t from "../../plan/types.js";
 import type { CallSite, FunctionDeclaration, FunctionFamily } from "../declaration.js";
 import { PIGGYBANK } from "../packages.js";
@@ -52,16 +58,18 @@ function pluck(values: readonly Expression[], site: CallSite): Expression {
   return tupleOf(kept(values), kept(site.names));
 }
 
-/** More would give over a million rows for each row. */
-const MOST_DIMENSIONS = 20;
-
-function dimensions(name: string, callee: Callee, summary: string): FunctionDeclaration {
+function dimensions(
+  name: string,
+  callee: "cubeOf" | "rollupOf",
+  summary: string,
+): FunctionDeclaration {
   const signature = { parameters: ["any"], rest: "any", returns: "bag" } as const;
-  return define(name, summary, { ...signature, resultName: "dimensions" }, (values, site) => {
+  const markerOf = (site: CallSite) => constant(site.options.at(0) ?? null, t.chararray);
+  const build = (values: readonly Expression[], site: CallSite) => {
     if (callee === "cubeOf" && values.length > MOST_DIMENSIONS) {
       site.reject(`a cube can have at most ${MOST_DIMENSIONS} dimensions`);
     }
-    const marker = constant(site.options.at(0) ?? null, t.chararray);
+    const marker = markerOf(site);
     const items = values.map((value) => {
       // Only a field without a type can hold both a number and the marker.
       const isText = value.type.kind === "chararray" || value.type.kind === "bytearray";
@@ -72,7 +80,15 @@ function dimensions(name: string, callee: Callee, summary: string): FunctionDecl
     const row = tupleOf(items, site.names);
     const markers = tupleOf(items.map((item) => cast(marker, item.type)));
     return call(callee, [row, markers], { kind: "bag", row: row.type });
-  });
+  };
+  return {
+    ...define(name, summary, { ...signature, resultName: "dimensions" }, build),
+    buildFromRow: (row, site) =>
+      call(`${callee}Fields`, [row, cast(markerOf(site), t.bytearray)], t.looseBag, {
+        acceptsNull: [1],
+        fails: true,
+      }),
+  };
 }
 
 const MAP_TO_BAG = { parameters: ["map"], returns: "bag" } as const;

@@ -112,6 +112,7 @@ export const TOMAP: FunctionDeclaration = {
       },
     },
   ],
+  buildFromRow: (row) => call("mapOfFields", [row], t.mapType(t.bytearray), { fails: true }),
 };
 
 const PIGGYBANK_TO_BAG: FunctionDeclaration = {

@@ -42,6 +42,7 @@ export const TEXT: FunctionFamily = {
       aliases: ["StringConcat"],
       summary: "Joins two or more texts. The result is a bytearray if all of them are.",
       overloads: [joining(t.bytearray, "concatBytes"), joining(t.chararray, "concat")],
+      buildFromRow: (row) => call("concatFields", [row], t.bytearray, { nullable: true }),
     },
     alsoInPiggybank("SUBSTRING", {
       name: "SUBSTRING",
@@ -129,6 +130,7 @@ export const TEXT: FunctionFamily = {
           },
         },
       ],
+      buildFromRow: (row) => call("sprintfFields", [row], t.chararray, MAY_FAIL),
     },
     {
       name: "UniqueID",

@@ -63,10 +63,13 @@ export async function* decompressed(name: CodecName, file: FileEntry, stored: Ch
   }
 }
 
+export async function encoderOf(name: CodecName, path: string): Promise<Encoder> {
+  return name === "gz" ? gzip : (linked[`${name}Encoder`]?.() ?? notLinked(name, path));
+}
+
 /** Gives what turns an output into a compressed one. */
 export async function compressor(name: CodecName, path: string) {
-  const compress =
-    name === "gz" ? gzip : await (linked[`${name}Encoder`]?.() ?? notLinked(name, path));
+  const compress = await encoderOf(name, path);
   return (output: ByteOutput): ByteOutput => {
     let pending: Buffer[] = [];
     let size = 0;

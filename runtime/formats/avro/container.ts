@@ -1,9 +1,10 @@
 // Avro's object container files: a header, and then blocks of rows, each followed by the same marker.
-import { fail, messageOf, quote } from "../../errors.js";
+import { fail, messageOf } from "../../errors.js";
 import type { Settings } from "../../files/file-system.js";
 import { ByteWriter, text } from "../../values/byte-writer.js";
 import { type Text, textFromBytes } from "../../values/text.js";
 import { type ByteWindow, damaged } from "../byte-window.js";
+import { compressor, decompressor } from "./codecs.js";
 import { AvroReader } from "./decode.js";
 import { writeLong, writeText } from "./encode.js";
 
@@ -15,42 +16,6 @@ export interface Header {
   readonly schema: string;
   readonly codec: string;
   readonly marker: Buffer;
-}
-
-type Transform = (block: Buffer) => Uint8Array;
-
-const zlib = () => process.getBuiltinModule("node:zlib");
-
-async function decompressor(codec: string, file: string): Promise<Transform | null> {
-  if (codec === "null") return null;
-  if (codec === "deflate") return (block) => zlib().inflateRawSync(block);
-  if (codec === "zstandard") return (await import("fzstd")).decompress;
-  if (codec !== "snappy")
-    return fail(
-      "unknown-codec",
-      `${file} uses the Avro codec ${quote(codec)}`,
-      "write it with deflate, snappy or zstandard",
-    );
-  const { uncompress } = (await import("snappyjs")).default;
-  return (block) => {
-    const data = uncompress(block.subarray(0, -4));
-    if (zlib().crc32(data) !== block.readUInt32BE(block.length - 4))
-      throw new Error("a checksum is wrong");
-    return data;
-  };
-}
-
-async function compressor(codec: string): Promise<Transform> {
-  if (codec === "null") return (block) => block;
-  if (codec === "deflate") return (block) => zlib().deflateRawSync(block, { level: 1 });
-  if (codec !== "snappy")
-    return fail("unknown-codec", `avro.output.codec is ${quote(codec)}`, "use deflate or snappy");
-  const { compress } = (await import("snappyjs")).default;
-  return (block) => {
-    const checksum = Buffer.alloc(4);
-    checksum.writeUInt32BE(zlib().crc32(block));
-    return Buffer.concat([compress(block), checksum]);
-  };
 }
 
 async function readCount(window: ByteWindow): Promise<number> {
@@ -117,7 +82,7 @@ export async function* readBlocks(
     if (size < 0 || marker.compare(window.bytes, window.at, window.at + MARKER_BYTES) !== 0)
       damaged(window.file, "Avro", "a block's marker is wrong");
     try {
-      if (decompress) data = textFromBytes(decompress(data.toBytes()));
+      if (decompress) data = textFromBytes(await decompress(data.toBytes()));
     } catch (error) {
       damaged(window.file, "Avro", messageOf(error));
     }
@@ -131,7 +96,7 @@ export async function framing(schema: string, settings: Settings) {
     (name) => settings.get(name) === "true",
   );
   const codec = compressed ? (settings.get("avro.output.codec") ?? "deflate") : "null";
-  const compress = await compressor(codec);
+  const compress = await compressor(codec, settings);
   const marker = process.getBuiltinModule("node:crypto").randomBytes(MARKER_BYTES);
   const header = new ByteWriter();
   header.word(MAGIC);

@@ -50,6 +50,9 @@ export function inverseMap(map: PigMap, valueType: Type): PigMap<Untyped> {
   return inverse;
 }
 
+/** More would give over a million rows for each row. */
+export const MOST_DIMENSIONS = 20;
+
 /** A row for each choice of fields to replace with their markers. */
 export function cubeOf(row: Tuple, markers: Tuple): Bag {
   const last = row.length - 1;

@@ -14,11 +14,12 @@ import { nearest } from "../diagnostics/suggest.js";
 import { call, cast, prepared } from "../plan/build.js";
 import type { Expression } from "../plan/expressions.js";
 import * as t from "../plan/types.js";
-import type { Name } from "../syntax/tree.js";
+import type { Name, Quoted } from "../syntax/tree.js";
 import type { Analysis } from "./analysis.js";
 import { checkPrepared } from "./constants.js";
 import { typeName } from "./conversions.js";
 import { type Named, rowOf } from "./fields.js";
+import { fromFiles } from "./function-files.js";
 
 /** Reading a bytearray as a double or a chararray loses least, so those come first. */
 const FROM_BYTES = 100;
@@ -136,22 +137,26 @@ export function callFunction(
   const defined = analysis.definitions.get(name.text);
   const spec = defined?.kind === "function" ? defined : undefined;
   const declaration = findFunction(spec ? { ...spec.name, span: name.span } : name, analysis);
-  const options = spec?.arguments.map((option) => analysis.known(option)) ?? [];
-  return applyFunction(declaration, name, candidates, options, span);
+  return applyFunction(declaration, name, candidates, spec?.arguments ?? [], span, analysis);
 }
 
 export function applyFunction(
   declaration: FunctionDeclaration,
   name: Name,
   candidates: readonly (readonly Named[])[],
-  options: readonly string[],
+  options: readonly Quoted[],
   span: Span,
+  analysis: Analysis,
 ): Named {
   const args = candidates.find((list) => closestOverload(declaration, list)) ?? candidates[0];
   const siteWith = (values: Expression[]): CallSite => ({
     arguments: values,
     names: args.map((argument) => argument.name),
-    options,
+    get options() {
+      return options.map((option) => analysis.known(option));
+    },
+    openOptions: options.map((option) => option.value),
+    fromFiles: (path, compute) => fromFiles(path, compute, name, analysis),
     reject: (message, hint) => reject("bad-argument", span, message, hint),
   });
   if (args.some(({ spread }) => spread)) {

@@ -177,5 +177,12 @@ function brackets(tree: Tree.Brackets, scope: Scope): Named {
   if (tree.bracket === "(" && tree.items.length === 0) return unnamed(build.looseTupleOf([]));
   const declaration = { "(": TOTUPLE, "{": TOBAG, "[": TOMAP }[tree.bracket];
   const name = { kind: "name", text: declaration.name, span: tree.span } as Tree.Name;
-  return applyFunction(declaration, name, [analyzeList(tree.items, scope)], [], tree.span);
+  return applyFunction(
+    declaration,
+    name,
+    [analyzeList(tree.items, scope)],
+    [],
+    tree.span,
+    scope.analysis,
+  );
 }

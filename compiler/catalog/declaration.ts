@@ -41,6 +41,13 @@ export interface CallSite {
   readonly names: readonly (string | null)[];
   /** What DEFINE gave the function. */
   readonly options: readonly string[];
+  /** The same with their parameters left for a run to give, as long as `options` isn't read. */
+  readonly openOptions: readonly Template[];
+  /**
+   * A value that is computed once, before the call's first row, from the files at a LOAD's path. They
+   * come as a bag with the bytes of each one that isn't empty. If there is none, the value is null.
+   */
+  fromFiles(path: Template, compute: (files: Expression) => Expression): Expression;
   /** Reports a mistake at the call. */
   reject(message: string, hint?: string): never;
 }

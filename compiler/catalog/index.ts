@@ -4,6 +4,7 @@ import { AGGREGATES } from "./functions/aggregates.js";
 import { CONSTRUCTORS } from "./functions/constructors.js";
 import { DATETIMES, PIGGYBANK_DATES } from "./functions/datetime.js";
 import { MATH, PIGGYBANK_NUMBERS } from "./functions/math.js";
+import { MEMBERSHIP } from "./functions/membership.js";
 import { COLLECTIONS } from "./functions/collections.js";
 import { STATISTICS } from "./functions/statistics.js";
 import { WINDOWS } from "./functions/windows.js";
@@ -30,6 +31,7 @@ export const FAMILIES: readonly FunctionFamily[] = [
   STATISTICS,
   WINDOWS,
   DATAFU_BAGS,
+  MEMBERSHIP,
   UTILITIES,
   REFUSED,
 ];

@@ -14,4 +14,5 @@ export { pigStorageWith } from "./pig-storage-options.js";
 export { pigStorage, textLoader } from "./pig-storage.js";
 export { combinedLogLoader, commonLogLoader, myRegExLoader } from "./regex-loaders.js";
 export { store } from "./store.js";
+export { wholeFiles } from "./whole-files.js";
 export { xmlLoader } from "./xml-loader.js";

@@ -130,10 +130,5 @@ export const REFUSED: FunctionFamily = {
       "calls a Java method",
       USE_TYPESCRIPT,
     ),
-    refused(
-      ["Bloom", "BuildBloom"],
-      "keeps a Bloom filter in Hadoop's distributed cache",
-      "leave the filter out, since the JOIN gives the same rows without it",
-    ),
   ],
 };

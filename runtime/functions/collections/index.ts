@@ -1,3 +1,4 @@
+export * from "./bloom.js";
 export * from "./reshaping.js";
 export * from "./sequences.js";
 export * from "./sessions.js";

@@ -4,8 +4,10 @@ import { fail, messageOf, quote } from "../../errors.js";
 import { loading, warn } from "../../running.js";
 import { text as textOf } from "../../values/byte-writer.js";
 import { chararray } from "../../values/scalar-types.js";
-import { sameText, type Text } from "../../values/text.js";
+import type { Text } from "../../values/text.js";
 import { type LooseTuple, Typed } from "../../values/value.js";
+import { type PlainDocument, plainDocument, type PlainNode } from "./plain-xml.js";
+import { type PlainPath, plainPath, selectPlain, textIn } from "./plain-xml.js";
 import { remembering } from "./remembering.js";
 
 interface Context {
@@ -37,39 +39,75 @@ async function loadLibraries() {
   return { dom, xpath: xpath.default };
 }
 
+const COMMENT_NODE = 8;
+
+interface AnyNode {
+  readonly nodeType?: number;
+  readonly nodeValue: string | null;
+  readonly childNodes?: ArrayLike<AnyNode> | null;
+}
+
 /** A node's own texts, and the first in each of its elements, with commas between them. */
-function summary(node: Node): Typed | null {
-  const texts = (node.hasChildNodes() ? Array.from(node.childNodes) : [node]).flatMap((child) => {
-    if (child.nodeType === child.COMMENT_NODE) return [];
-    return child.nodeValue ?? (child.firstChild ? (child.firstChild.nodeValue ?? "") : []);
-  });
-  return texts.length === 0 ? null : new Typed(chararray, textOf(texts.join(", ")));
+function summary(node: AnyNode): Typed | null {
+  const children = node.childNodes?.length ? node.childNodes : [node];
+  let texts: string | undefined;
+  for (let i = 0; i < children.length; i++) {
+    const { nodeType, nodeValue, childNodes } = children[i];
+    const text = nodeValue ?? (childNodes?.length ? (childNodes[0].nodeValue ?? "") : null);
+    if (text !== null && nodeType !== COMMENT_NODE)
+      texts = texts === undefined ? text : `${texts}, ${text}`;
+  }
+  return texts === undefined ? null : new Typed(chararray, textOf(texts));
+}
+
+/** A document or a path. The libraries parse it only once the plain form won't do. */
+interface Parsed<Plain, Full> {
+  readonly source: string;
+  readonly plain: Plain | null;
+  full?: Full;
+}
+
+type Path = Parsed<PlainPath, ReturnType<XPathLibrary["parse"]>>;
+
+function pathOf(source: string): Path {
+  return { source, plain: plainPath(source) };
 }
 
 export class XmlReader {
   private loaded: Awaited<ReturnType<typeof loadLibraries>> | undefined;
   /** A script often asks one document several questions. */
-  private latest: { readonly xml: Text; readonly document: Document } | undefined;
-  private readonly path = remembering((source) => this.libraries.xpath.parse(source));
+  private latest: Parsed<PlainDocument, Document> = { source: "", plain: null };
+  private readonly path = remembering(pathOf);
   /** XPathAll looks for each name of a plain path at any depth. */
   private readonly pathAtAnyDepth = remembering((source) => {
     const isPlain = /^[\p{L}_][\p{L}\d_./-]*$/u.test(source) && !source.includes("//");
-    return this.libraries.xpath.parse(isPlain ? `//${source.replaceAll("/", "//")}` : source);
+    return pathOf(isPlain ? `//${source.replaceAll("/", "//")}` : source);
   });
 
   constructor() {
     loading.push(loadLibraries().then((libraries) => (this.loaded = libraries)));
   }
 
-  text(xml: Text, path: Text, anyNamespace: boolean): Text | null {
-    return this.evaluate(xml, anyNamespace, (context) =>
-      textOf(this.path(path).evaluateString(context)),
-    );
+  text(xml: Text, source: Text, anyNamespace: boolean): Text | null {
+    const path = this.path(source);
+    const found = this.findPlainly(xml, path);
+    if (found) return textOf(found.length > 0 ? textIn(found[0]) : "");
+    return this.evaluate(path, anyNamespace, (full, context) => textOf(full.evaluateString(context)));
   }
 
-  texts(xml: Text, path: Text, anyNamespace: boolean): LooseTuple | null {
-    const parsed = anyNamespace ? this.pathAtAnyDepth : this.path;
-    return this.evaluate(xml, anyNamespace, (context) => parsed(path).select(context).map(summary));
+  texts(xml: Text, source: Text, anyNamespace: boolean): LooseTuple | null {
+    const path = anyNamespace ? this.pathAtAnyDepth(source) : this.path(source);
+    const found: AnyNode[] | null =
+      this.findPlainly(xml, path) ??
+      this.evaluate(path, anyNamespace, (full, context) => full.select(context));
+    return found && found.map(summary);
+  }
+
+  /** Makes a document the latest. Null if it or the path needs the libraries. */
+  private findPlainly(xml: Text, { plain }: Path): PlainNode[] | null {
+    const source = xml.toString();
+    if (source !== this.latest.source) this.latest = { source, plain: plainDocument(source) };
+    return plain && this.latest.plain && selectPlain(this.latest.plain, plain);
   }
 
   private get libraries() {
@@ -92,16 +130,20 @@ export class XmlReader {
     return document;
   }
 
-  /** Null if the document or the path is malformed. */
-  private evaluate<T>(xml: Text, anyNamespace: boolean, query: (context: Context) => T): T | null {
+  /** Null if the latest document or the path is malformed. */
+  private evaluate<T>(
+    path: Path,
+    anyNamespace: boolean,
+    query: (path: NonNullable<Path["full"]>, context: Context) => T,
+  ): T | null {
+    const { latest } = this;
     try {
-      if (!this.latest || !sameText(this.latest.xml, xml)) {
-        this.latest = { xml: xml.copy(), document: this.parse(xml.toString()) };
-      }
-      return query({ node: this.latest.document, allowAnyNamespaceForNoPrefix: anyNamespace });
+      latest.full ??= this.parse(latest.source);
+      path.full ??= this.libraries.xpath.parse(path.source);
+      return query(path.full, { node: latest.full, allowAnyNamespaceForNoPrefix: anyNamespace });
     } catch (error) {
       return warn("bad-xml", () => ({
-        message: `XPath gave null for ${quote(xml.toString())}: ${messageOf(error)}`,
+        message: `XPath gave null for ${quote(latest.source)}: ${messageOf(error)}`,
       }));
     }
   }

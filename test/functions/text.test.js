@@ -145,6 +145,12 @@ describe("Piggybank, DataFu and Elephant Bird", () => {
     expect(warnings).toMatchObject([{ code: "bad-json" }]);
   });
 
+  test("JsonStringToMap keeps the order of keys, whatever the spacing", async () => {
+    const json = String.raw` { "b" : -0 , "2" : [ "] \\" , {} ] , "1" : -0.50,"b" : -12 , "" : "" } `;
+    const { rows } = await withWarnings("JsonStringToMap(s)", [json, '{"z":-0}', "null"]);
+    expect(rows).toEqual([String.raw`([b#-12,2#["] \\",{}],1#-0.5,#])`, "([z#0])", "()"]);
+  });
+
   test("XPath ignores namespaces unless told not to, and reports malformed XML", async () => {
     const xml = `${PIGGYBANK}.xml`;
     const { rows, warnings } = await withWarnings(

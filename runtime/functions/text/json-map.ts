@@ -1,66 +1,119 @@
+// Elephant Bird's JsonStringToMap. The values are cut from the text, since parsing would round large
+// numbers, lose `.0`, and put numeric keys first.
 import { quote } from "../../errors.js";
 import { warn } from "../../running.js";
-import { text as textOf } from "../../values/byte-writer.js";
-import { doubleToString } from "../../values/print-numbers.js";
+import { buildText, text as textOf } from "../../values/byte-writer.js";
+import { toText } from "../../values/cast-text.js";
+import { parseDouble } from "../../values/parse-numbers.js";
+import { double } from "../../values/scalar-types.js";
 import type { Text } from "../../values/text.js";
 import type { PigMap } from "../../values/value.js";
 
-type Json = string | number | boolean | object | null;
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const MINUS = 0x2d;
+const ZERO = 0x30;
+const NINE = 0x39;
+const BACKSLASH = 0x5c;
+const LETTER_N = 0x6e;
+/** With the bit 0x20 set, square brackets are these too. */
+const OPEN = 0x7b;
+const CLOSE = 0x7d;
 
-function parseObject(source: string): Record<string, Json> | null {
+function isObject(source: string): boolean {
   try {
     const value: unknown = JSON.parse(source);
-    return typeof value === "object" && !Array.isArray(value) ? (value as never) : null;
+    return typeof value === "object" && value !== null && !Array.isArray(value);
   } catch {
-    return null;
+    return false;
   }
 }
 
-/** Each member as it is written, without spaces. Parsing rounds large numbers and loses `.0`. */
-function spellings(object: string): Map<string, string> {
-  const tokens = object.match(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]|[\w.+-]+/g) ?? [];
-  const members = new Map<string, string>();
-  for (let at = 1; at + 2 < tokens.length; at++) {
-    const key = tokens[at].includes("\\")
-      ? (JSON.parse(tokens[at]) as string)
-      : tokens[at].slice(1, -1);
-    let value = "";
-    let depth = 0;
-    at += 2;
-    do {
-      const token = tokens[at++];
-      if (token === "{" || token === "[") depth++;
-      if (token === "}" || token === "]") depth--;
-      value += token;
-    } while (depth > 0);
-    members.set(key, value);
+/** Steps through JSON that is known to be well formed. */
+class JsonCutter {
+  private at: number;
+  private hadEscapes = false;
+
+  constructor(private readonly json: Text) {
+    this.at = json.start;
   }
-  return members;
+
+  /** The next byte that isn't a space. */
+  peek(): number {
+    while (this.json.bytes[this.at] <= SPACE) this.at++;
+    return this.json.bytes[this.at];
+  }
+
+  take(): number {
+    const byte = this.peek();
+    this.at++;
+    return byte;
+  }
+
+  private skipString(): void {
+    const { bytes } = this.json;
+    let at = this.at + 1;
+    for (this.hadEscapes = false; bytes[at] !== QUOTE; at++) {
+      if (bytes[at] !== BACKSLASH) continue;
+      this.hadEscapes = true;
+      at++;
+    }
+    this.at = at + 1;
+  }
+
+  string(): Text {
+    const start = this.at;
+    this.skipString();
+    if (!this.hadEscapes) return this.json.slice(start + 1, this.at - 1);
+    return textOf(JSON.parse(this.json.slice(start, this.at).toString()) as string);
+  }
+
+  /** As it is written, without spaces. */
+  private nested(): Text {
+    const out = buildText();
+    let depth = 0;
+    do {
+      const byte = this.peek();
+      const start = this.at;
+      if (byte === QUOTE) this.skipString();
+      else this.at++;
+      out.appendPart(this.json, start, this.at);
+      depth += +((byte | 0x20) === OPEN) - +((byte | 0x20) === CLOSE);
+    } while (depth > 0);
+    return out.take();
+  }
+
+  value(): Text | null {
+    const first = this.peek();
+    if (first === QUOTE) return this.string();
+    if ((first | 0x20) === OPEN) return this.nested();
+    const { bytes } = this.json;
+    const start = this.at;
+    let isWhole = true;
+    for (let byte; (byte = bytes[++this.at]) > SPACE && byte !== COMMA && byte !== CLOSE;)
+      isWhole &&= byte >= ZERO && byte <= NINE;
+    const written = this.json.slice(start, this.at);
+    if (first > NINE) return first === LETTER_N ? null : written;
+    if (!isWhole) return toText(parseDouble(written) ?? NaN, double);
+    return first === MINUS && bytes[start + 1] === ZERO ? textOf("0") : written;
+  }
 }
 
 /** The members of a JSON object as text. Nested objects and arrays stay JSON. */
 export function jsonToMap(json: Text): PigMap<Text | null> | null {
   const source = json.toString();
-  const object = parseObject(source);
-  if (object === null) {
+  if (!isObject(source)) {
     return warn("bad-json", () => ({
       message: `${quote(source)} is not a JSON object, so it became null`,
     }));
   }
   const map = new Map<string, Text | null>();
-  let spelled: Map<string, string> | undefined;
-  const spellingOf = (key: string) => (spelled ??= spellings(source)).get(key) ?? "";
-  // Whether a number that parses to a whole one could have been written as a fraction.
-  const mayHideFraction = /\d[eE]|\.0+\b|[\d.]{17}/.test(source);
-  for (const key of Object.keys(object)) {
-    const value = object[key];
-    let printed: string;
-    if (typeof value !== "object" && typeof value !== "number") printed = String(value);
-    else if (typeof value !== "number") printed = value ? spellingOf(key) : "";
-    else if (Number.isSafeInteger(value) && !mayHideFraction) printed = String(value);
-    else if (Number.isInteger(value) && !/[.eE]/.test(spellingOf(key))) printed = spellingOf(key);
-    else printed = doubleToString(value);
-    map.set(key, value === null ? null : textOf(printed));
+  const cutter = new JsonCutter(json);
+  while (cutter.take() !== CLOSE && cutter.peek() === QUOTE) {
+    const key = cutter.string().toString();
+    cutter.take();
+    map.set(key, cutter.value());
   }
   return map;
 }

@@ -226,6 +226,15 @@ export function cast(operand: Expression, type: PigType): Expression {
   if (operand.kind === "bag" && type.kind === "bag") {
     return { kind: "bag", rows: operand.rows.map((row) => castRow(row, type.row)), type };
   }
+  if (operand.kind === "call" && operand.callee === "mapOf" && type.kind === "map") {
+    // The values of a map literal needn't lose their type only to get it back.
+    const { items } = operand.arguments[0] as TupleOf;
+    const typed = items.map((item, i) =>
+      i % 2 === 1 && item.kind === "cast" && item.type.kind === "bytearray" ? item.operand : item,
+    );
+    if (typed.every((item, i) => i % 2 === 0 || types.sameType(item.type, type.value)))
+      return { ...operand, arguments: [tupleOf(typed)], type };
+  }
   // As a map over its rows, the cast doesn't keep a GROUP from being aggregated as it is read.
   if (operand.type.kind === "bag" && type.kind === "bag") {
     return { ...mapBag(operand, (row) => castRow(row, type.row)), type } as Expression;

@@ -87,6 +87,12 @@ test("PluckTuple's malformed pattern is reported at the call", async () => {
   expect(failure).toContain("script.pig:1");
 });
 
+test("a map literal is cast whether or not its values have the type", async () => {
+  const casts =
+    "((map[int]) ['a'#1, 'b'#2])#'b' + 1, (map[int]) ['a'#'7', 'b'#2.5], (map[long]) []";
+  expect(await generate(casts, "n:int", ["1"])).toEqual(["(3,[a#7,b#2],[])"]);
+});
+
 test("COR is null where a value is", async () => {
   const rows = await generate("COR(b.x, b.y)", "b:{(x:int, y:int)}", ["{(1,2),(2,)}"]);
   expect(rows).toEqual(["()"]);

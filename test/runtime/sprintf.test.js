@@ -23,6 +23,11 @@ test.each([
     ["double 9.999", "double 0.0001", "double 999999.9"],
     "1.00e+01 0.000100000 1.00000E+06",
   ],
+  [
+    "%.15e %.1e %.1e %.1e",
+    ["double 999.9999999999999", "double 0", "double -0.00123", "double 2.5e-305"],
+    "9.999999999999999e+02 0.0e+00 -1.2e-03 2.5e-305",
+  ],
   ["%08f %+f", ["double NaN", "double Infinity"], "     NaN +Infinity"],
   ["%-4.2S|%b|%c|%%%n", ["chararray éab", "int 0", "int 233"], "ÉA  |true|é|%\n"],
   ["%tF %<tT %<Tb", ["datetime 2020-03-05T10:15:32+01:00"], "2020-03-05 10:15:32 MAR"],

@@ -6,17 +6,22 @@ import {
   text,
 } from "../../../runtime/index.js";
 import { call, cast, choice, coalesce, compare, constant, descriptor } from "../../plan/build.js";
-import { literal, mapBag, member, shared, tupleOf } from "../../plan/build.js";
+import { literal, looseTupleOf, mapBag, member, shared, tupleOf } from "../../plan/build.js";
 import type { Expression } from "../../plan/expressions.js";
 import * as t from "../../plan/types.js";
 import type { CallSite, FunctionDeclaration, FunctionFamily } from "../declaration.js";
 import { PIGGYBANK } from "../packages.js";
 import { BAG_TO_BAG, checkColumn, define, describeRows } from "./bag-building.js";
-import { distinct, setOperation } from "./bag-building.js";
+import { distinct, rowTypeOf, setOperation } from "./bag-building.js";
 import { bagOf } from "./constructors.js";
 
 const valueTypeOf = (map: Expression) => (map.type as t.MapType).value;
-const withoutSchema = (bag: Expression) => cast(bag, t.undeclaredBag);
+
+function withoutSchema(bag: Expression): Expression {
+  const { fields } = rowTypeOf(bag);
+  const byField = (row: Expression) => looseTupleOf((fields ?? []).map((_, i) => member(row, i)));
+  return cast(fields ? mapBag(bag, byField) : bag, t.undeclaredBag);
+}
 
 function top([count, column, bag]: readonly Expression[], site: CallSite): Expression {
   if (column.kind === "constant") checkColumn(site, bag, Number(column.value));

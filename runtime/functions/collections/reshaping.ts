@@ -41,7 +41,7 @@ export function inverseMap(map: PigMap, valueType: Type): PigMap<Untyped> {
   const inverse = new Map<string, Typed>();
   for (const [key, value] of map) {
     if (value === null) fail("bad-argument", "INVERSEMAP can't make a key of a null value");
-    const newKey = toText(value, valueType).toString();
+    const newKey = (value instanceof Text ? value : toText(value, valueType)).toString();
     const row = [new Typed(chararray, text(key))];
     const known = inverse.get(newKey);
     if (known) (known.value as LooseTuple[]).push(row);

@@ -1,5 +1,6 @@
 // Numbers as Java's `String.format` writes them.
 import { Decimal, decimal } from "../../values/decimal.js";
+import { POWERS_OF_TEN } from "../../values/parse-numbers.js";
 import type { Kind } from "../../values/value.js";
 import type { Specifier } from "./format-syntax.js";
 
@@ -45,11 +46,16 @@ function asDecimal(value: number | Decimal): Decimal {
   return value instanceof Decimal ? value : decimal(String(value));
 }
 
+function powerOfTen(power: number): number {
+  return power >= 0 && power < POWERS_OF_TEN.length ? POWERS_OF_TEN[power] : 10 ** power;
+}
+
 /** The digits of a value's magnitude times a power of ten, rounded half up. */
 function scaledDigits(value: number | Decimal, power: number): string {
-  const scaled = typeof value === "number" ? Math.abs(value) * 10 ** power : NaN;
+  const scaled = typeof value === "number" ? Math.abs(value) * powerOfTen(power) : NaN;
   // Away from a half, the error in the product can't change how it rounds.
-  if (scaled < 1e12 && Math.abs((scaled % 1) - 0.5) > 0.01) return String(Math.round(scaled));
+  if (scaled < 1e12 && Math.abs(scaled - Math.floor(scaled) - 0.5) > 0.01)
+    return String(Math.round(scaled));
   return asDecimal(value).withScale(power, "half-up").digits;
 }
 
@@ -58,11 +64,18 @@ function fixed(value: number | Decimal, decimals: number, flags: string): string
   return flags.includes(",") ? grouped(digits) : digits;
 }
 
+function firstDigitPower(value: number | Decimal): number {
+  const logarithm = typeof value === "number" ? Math.log10(Math.abs(value)) : NaN;
+  // Near a power of ten, the logarithm may have been rounded past it.
+  if (Math.abs(logarithm - Math.round(logarithm)) > 1e-9 && logarithm > -300)
+    return Math.floor(logarithm);
+  const { digits, scale } = asDecimal(value);
+  return digits === "0" ? 0 : digits.length - 1 - scale;
+}
+
 /** The power of ten of the first digit, once the value is rounded to so many more. */
 function exponentOf(value: number | Decimal, decimals: number): number {
-  const { digits, scale } = asDecimal(value);
-  if (digits === "0") return 0;
-  const exponent = digits.length - 1 - scale;
+  const exponent = firstDigitPower(value);
   return scaledDigits(value, decimals - exponent).length > decimals + 1 ? exponent + 1 : exponent;
 }
 

@@ -22,6 +22,7 @@ function parseUrl(text: Text): Url | null {
 
 /** Java's `URLDecoder`. */
 function decoded(value: string): string {
+  if (!value.includes("%")) return value.replaceAll("+", " ");
   if (/%(?![\da-f]{2})/i.test(value)) fail("bad-url", `${quote(value)} has an incomplete % escape`);
   const bytesOf = (escapes: string) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString();
   return value.replaceAll("+", " ").replace(/(?:%..)+/g, bytesOf);

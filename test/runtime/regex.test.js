@@ -25,6 +25,9 @@ describe("matches as Java 8 does", () => {
     [".{2}", "é😀日", "<é😀>日"],
     [".+", "a\rb\u0085c\u2028d", "<a>\r<b>\u0085<c>\u2028<d>"],
     ["$", "a\r\n", "a<>\r\n<>"],
+    ["\\w+$", "ab\u0085", "<ab>\u0085"],
+    ["(?m)\\S+$", "a b\u2028c d\r\n", "a <b>\u2028c <d>\r\n"],
+    ["(?iu)k+", "kK\u212a", "<kK\u212a>"],
     ["(?m)^", "a\r\nb\n", "<>a\r\n<>b\n"],
     ["\\R", "a\r\nb", "a<\r\n>b"],
     ["\\b", "né x", "<>né<> <>x<>"],
@@ -65,6 +68,45 @@ test("agrees with JavaScript where the two languages mean the same", () => {
     expect(matches(text(value), compiled(source))).toBe(whole !== null);
     expect(groups(source, value)).toEqual(whole && whole.slice(1).map((part) => part ?? null));
     expect(marked(source, value)).toBe(value.replace(new RegExp(source, "gu"), "<$&>"));
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 1000 });
+});
+
+test("agrees with JavaScript on runs, literals, groups and anchors in a row", () => {
+  const set = fc.constantFrom(..."\\w \\d \\s \\S \\W . [^@] [ab] [a-cé] a @".split(" "));
+  const quantifier = fc.constantFrom("+", "+", "*", "*", "", "?", "{2}", "{2,}", "{1,3}", "+?");
+  const literal = fc.constantFrom("@", " ", "a", "ab", "a@ab", "ab ab", "é", "aéé", "日日");
+  const part = fc.oneof(
+    literal,
+    fc.tuple(set, quantifier).map((parts) => parts.join("")),
+  );
+  const sequence = (item, maxLength) =>
+    fc.array(item, { minLength: 1, maxLength }).map((all) => all.join(""));
+  const group = sequence(part, 2).map((body) => `(${body})`);
+  const body = sequence(
+    fc.oneof(
+      part,
+      part,
+      group,
+      group.map((inner) => `(${inner})`),
+    ),
+    4,
+  );
+  const anchored = fc
+    .tuple(fc.constantFrom("", "", "^"), body, fc.constantFrom("", "", "$"))
+    .map((parts) => parts.join(""));
+  const input = fc.string({ unit: fc.oneof(literal, fc.constantFrom(..."abc1 ")), maxLength: 8 });
+  const agrees = fc.property(anchored, fc.array(input, { minLength: 8 }), (source, values) => {
+    for (const value of values) {
+      const whole = new RegExp(`^(?:${source})$`, "u").exec(value);
+      const first = new RegExp(source, "u").exec(value);
+      expect(matches(text(value), compiled(source))).toBe(whole !== null);
+      expect(groups(source, value)).toEqual(whole && whole.slice(1));
+      expect(strings(extractGroups(text(value), compiled(source), false))).toEqual(
+        first && first.slice(1),
+      );
+      expect(marked(source, value)).toBe(value.replace(new RegExp(source, "gu"), "<$&>"));
+    }
   });
   fc.assert(agrees, { seed: 1, numRuns: 1000 });
 });

@@ -1,7 +1,15 @@
 // The sets of characters that Java's patterns can name.
 import { caseless, upperCharacter } from "../text/letter-case.js";
 
-export type CharacterSet = (code: number) => boolean;
+export interface CharacterSet {
+  (code: number): boolean;
+  /** True if it is known to have no other characters. */
+  readonly isAscii?: boolean;
+}
+
+function marked(set: (code: number) => boolean, isAscii: boolean): CharacterSet {
+  return Object.assign(set, { isAscii });
+}
 
 /** Which letters match their other case. */
 export type Folding = "none" | "ascii" | "unicode";
@@ -11,7 +19,9 @@ export function complement(set: CharacterSet): CharacterSet {
 }
 
 export function union(sets: readonly CharacterSet[]): CharacterSet {
-  return sets.length === 1 ? sets[0] : (code) => sets.some((set) => set(code));
+  if (sets.length === 1) return sets[0];
+  const isAscii = sets.every((set) => set.isAscii);
+  return marked((code) => sets.some((set) => set(code)), isAscii);
 }
 
 function folds(code: number, folding: Folding): boolean {
@@ -23,13 +33,14 @@ export function folded(code: number, folding: Folding): number {
 }
 
 export function range(low: number, high: number, folding: Folding): CharacterSet {
+  const isAscii = high < 0x80 && folding !== "unicode";
   if (low === high) {
     const wanted = folded(low, folding);
-    return (code) => folded(code, folding) === wanted;
+    return marked((code) => folded(code, folding) === wanted, isAscii);
   }
   const has = (code: number) => code >= low && code <= high;
-  return (code) =>
-    has(code) || (folds(code, folding) && (has(upperCharacter(code)) || has(caseless(code))));
+  const hasOtherCase = (code: number) => has(upperCharacter(code)) || has(caseless(code));
+  return marked((code) => has(code) || (folds(code, folding) && hasOtherCase(code)), isAscii);
 }
 
 /** The set that JavaScript writes as `[members]`, which brings Unicode's tables with it. */
@@ -170,7 +181,8 @@ function membersOf(name: string, unicode: boolean): string | undefined {
 /** The set `\p{name}`, if it is known. */
 export function namedSet(name: string, unicode: boolean): CharacterSet | undefined {
   const members = membersOf(name, unicode);
-  return members === undefined ? undefined : javaScriptSet(members);
+  if (members === undefined) return undefined;
+  return marked(javaScriptSet(members), !unicode && Object.hasOwn(POSIX, name));
 }
 
 /** The set of an escape such as `\d`, by its lower-case letter. */

@@ -2,12 +2,12 @@
 // need a string for each row, and disagree with Java on groups in loops and on back references.
 import { characterLength, type Text } from "../../values/text.js";
 import { codePointAt, previousCharacter } from "../text/code-points.js";
-import { occursAt } from "../text/search.js";
+import type { ByteSet } from "./byte-set.js";
 import { folded } from "./characters.js";
-import { Action, END, Program, type Step } from "./program.js";
+import { Program } from "./program.js";
+import { Action, END, type Step } from "./step.js";
+import { NONE, Piece } from "./stretch.js";
 import { type Syntax, withoutPreferences } from "./syntax.js";
-
-const NONE = -1;
 
 /** A compiled regular expression, and the groups of its latest match. */
 export class Pattern {
@@ -78,22 +78,36 @@ export class Pattern {
 
   private search(text: Text, from: number): boolean {
     const { bytes, view, end } = text;
-    const { start, cannotStart, isOneRun, leadingRun } = this.program;
-    for (let at = from; (at = cannotStart.skip(bytes, view, at, end)) < end; at++) {
+    const { start, cannotStart, isAnchored, isOneRun, leadingRun, beforeLandmark } = this.program;
+    if (isAnchored) return from === text.start && this.matchesAt(text, from, NONE);
+    let landmark = NONE;
+    for (let at = from; (at = cannotStart.skip(view, at, end)) < end; at++) {
       if (isOneRun && bytes[at] < 0x80) {
         this.registers[0] = at;
-        this.registers[1] = start.max === 1 ? at + 1 : afterRun(start, text, at, start.max);
+        this.registers[1] = start.max === 1 ? at + 1 : start.ascii.skip(view, at + 1, end);
         return true;
       }
       if (this.matchesAt(text, at, NONE)) return true;
-      if (leadingRun) at = leadingRun.skip(bytes, view, at, end);
+      if (!leadingRun) continue;
+      at = leadingRun.skip(view, at, end);
+      if (beforeLandmark && landmark <= at && at < end) {
+        landmark = beforeLandmark.skip(view, at + 1, end);
+        if (landmark === end) return false;
+        at = beforeRun(leadingRun, bytes, landmark, at);
+      }
     }
     return from <= end && start.first[END] !== 0 && this.matchesAt(text, end, NONE);
   }
 
   private matchesAt(text: Text, at: number, mustEnd: number): boolean {
-    this.registers[0] = at;
-    return (this.registers[1] = this.run(text, this.program.start, at, mustEnd, 0)) >= 0;
+    const { registers } = this;
+    const { start } = this.program;
+    const { piece } = start;
+    registers[0] = at;
+    if (piece?.exit.action !== Action.Accept)
+      return (registers[1] = this.run(text, start, at, mustEnd, 0)) >= 0;
+    const end = (registers[1] = Piece.match(piece, text, at, registers));
+    return mustEnd === NONE ? end >= 0 : end === mustEnd;
   }
 
   /** The end of the match, or NONE. The trail below `base` belongs to the caller. */
@@ -105,26 +119,21 @@ export class Pattern {
     for (;;) {
       let { next } = step;
       switch (step.action) {
-        case Action.Byte:
-          at = at < end && step.first[bytes[at]] !== 0 ? at + 1 : NONE;
-          break;
         case Action.Literal:
-          at = occursAt(text, step.literal, at) ? at + step.literal.byteLength : NONE;
-          break;
-        case Action.Run: {
-          const after = afterRun(step, text, at, step.max);
-          floor = afterCharacters(bytes, at, step.min, after);
-          at = floor < 0 ? NONE : after;
+        case Action.Run:
+        case Action.Save: {
+          const piece = step.piece as Piece;
+          at = Piece.match(piece, text, at, registers);
+          floor = piece.last.floor;
+          next = piece.exit;
           break;
         }
-        case Action.GiveBack: {
-          const { first } = step;
-          if (at === end && first[END] === 0) at--;
-          if (at < end) while (at >= floor && first[bytes[at]] === 0) at--;
+        case Action.GiveBack:
+          if (at === end && step.first[END] === 0) at--;
+          if (at < end) at = previousCandidate(step, text, at, floor);
           if (at > floor) top = push(trail, top, step.id, at - 1, floor);
           else if (at < floor) at = NONE;
           break;
-        }
         case Action.Seek:
           at = nextCandidate(step, text, at);
         // falls through
@@ -134,9 +143,6 @@ export class Pattern {
           else if (step.other.first[byte] !== 0) top = push(trail, top, step.other.id, at, 0);
           break;
         }
-        case Action.Save:
-          registers[step.register] = at;
-          break;
         case Action.Mark:
           top = this.assign(top, step.register, at, registers[step.register + 1]);
           break;
@@ -237,32 +243,30 @@ function push(trail: number[], top: number, what: number, first: number, second:
   return top + 3;
 }
 
-/** Passes over the characters of a seek's set at which two bytes show that no match starts. */
+/** False if the byte after an offset shows that no match starts there. See `Step.second`. */
+function mayGoOn(second: Int32Array, bytes: Buffer, at: number, end: number): boolean {
+  if (at + 1 >= end) return true;
+  const following = bytes[at + 1];
+  return following >= 0x80 || ((second[bytes[at]] >> following) & 1) !== 0;
+}
+
+/** Passes over the characters of a seek's set at which no match can start. */
 function nextCandidate({ ascii, second }: Step, { bytes, view, end }: Text, at: number): number {
-  for (; ; at++) {
-    at = ascii.skip(bytes, view, at, end);
-    if (at + 1 >= end) return at;
-    const following = bytes[at + 1];
-    if (following >= 0x80 || ((second[bytes[at]] >> following) & 1) !== 0) return at;
-  }
+  while (!mayGoOn(second, bytes, (at = ascii.skip(view, at, end)), end)) at++;
+  return at;
 }
 
-/** The offset after as many characters of a step's set as there are, up to `most`. */
-function afterRun(step: Step, { bytes, view, end }: Text, at: number, most: number): number {
-  for (let limit = Math.min(end, at + most); ;) {
-    at = step.ascii.skip(bytes, view, at, limit);
-    if (at >= limit || bytes[at] < 0x80 || !step.set(codePointAt(bytes, at))) return at;
-    const length = characterLength(bytes[at]);
-    at += length;
-    limit = Math.min(end, limit + length - 1);
-  }
+/** Goes back to where a match can start, or else to just before `floor`. */
+function previousCandidate(step: Step, { bytes, end }: Text, at: number, floor: number): number {
+  const { first, second } = step;
+  for (at |= 0; at >= floor; at = (at - 1) | 0)
+    if (first[bytes[at]] !== 0 && mayGoOn(second, bytes, at, end)) break;
+  return at;
 }
 
-/** The offset after `count` characters, or NONE if there are fewer before `end`. */
-function afterCharacters(bytes: Buffer, at: number, count: number, end: number): number {
-  for (; count > 0; count--) {
-    if (at >= end) return NONE;
-    at += characterLength(bytes[at]);
-  }
+/** The last offset before `at` whose byte can't be in a run, or else `lowest`. */
+function beforeRun({ has }: ByteSet, bytes: Buffer, at: number, lowest: number): number {
+  do at--;
+  while (at > lowest && (bytes[at] >= 0x80 || has[bytes[at]] !== 0));
   return at;
 }

@@ -1,87 +1,19 @@
 // Translates a pattern into linked steps, each of which knows the bytes that it can start at.
 import { text } from "../../values/byte-writer.js";
 import type { Text } from "../../values/text.js";
-import { type Anchor, atEnd } from "./anchors.js";
+import { atStart } from "./anchors.js";
 import { ByteSet } from "./byte-set.js";
-import type { CharacterSet, Folding } from "./characters.js";
+import { type CharacterSet, range } from "./characters.js";
+import { Action, END, isNever, Step } from "./step.js";
+import { Piece } from "./stretch.js";
 import { type Node, type Repeat, type Syntax, UNBOUNDED } from "./syntax.js";
-
-export const enum Action {
-  /** Takes one byte that is in `first`. */
-  Byte,
-  Literal,
-  /** Takes from `min` to `max` characters of a set, as many as there are. */
-  Run,
-  /** Returns characters of the run before it until the next step can start. */
-  GiveBack,
-  /** Takes characters of a set until the next step can start, then forks. */
-  Seek,
-  /** Tries `next`, and `other` if that fails. */
-  Fork,
-  /** Notes the place in a register. */
-  Save,
-  /** The same, but undone if the match goes back. */
-  Mark,
-  /** Sets the group in `register` from the place that was noted in `from`. */
-  Capture,
-  /** A loop has its count in `register`, and the start of its latest round in the one after. */
-  EnterLoop,
-  /** Chooses between another round, `other`, and leaving. */
-  Loop,
-  StartRound,
-  Anchor,
-  Reference,
-  /** These three match `other` by itself, and never go back into it. */
-  Atomic,
-  Ahead,
-  Behind,
-  Accept,
-}
-
-/** Stands for the end of the text in a table of bytes. */
-export const END = 256;
-
-/** Every step has every field, so that the matcher sees one shape. */
-export class Step {
-  next: Step = this;
-  other: Step = this;
-  /** By byte: 0 if no match from this step can start there. */
-  first: Uint8Array;
-  /** The ASCII characters that it can pass over. */
-  ascii: ByteSet;
-  /** By byte: a bit for each ASCII byte that may come after it, numbered by its low five bits. */
-  second: Int32Array;
-  literal: Text;
-  set: CharacterSet = isNever;
-  holds: Anchor = atEnd;
-  folding: Folding = "none";
-  register = 0;
-  from = 0;
-  min = 0;
-  max = 0;
-  /** Whether a loop prefers another round, or whether a look around must match. */
-  wanted = true;
-  /** Whether a loop that has failed from some place always will, however it gets there again. */
-  failsAlike = false;
-
-  constructor(
-    readonly id: number,
-    readonly action: Action,
-    blank: Pick<Step, "first" | "second" | "ascii" | "literal">,
-  ) {
-    this.first = blank.first;
-    this.second = blank.second;
-    this.ascii = blank.ascii;
-    this.literal = blank.literal;
-  }
-}
-
-function isNever(): boolean {
-  return false;
-}
 
 function either(a: Uint8Array, b: Uint8Array): Uint8Array {
   return a.map((possible, byte) => possible | b[byte]);
+}
+
+function allBut(bytes: Uint8Array): ByteSet {
+  return new ByteSet(bytes.map((has) => 1 - has));
 }
 
 function afterSaves(step: Step): Step {
@@ -91,9 +23,12 @@ function afterSaves(step: Step): Step {
 
 const ANY = -1;
 
+/** The first bytes of the characters that end a line, and the end of the text. */
+const LINE_ENDS = [0x0a, 0x0d, 0xc2, 0xe2, END];
+
 /** What may follow each ASCII byte that a match from a step can start with. See `Step.second`. */
 function secondBytes(start: Step): Int32Array {
-  const second = new Int32Array(END);
+  const second = new Int32Array(END).fill(ANY, 0x80);
   const reached = new Set([start]);
   for (const { action, first, literal, min, max, next, other } of reached) {
     if (action === Action.Save || action === Action.Mark || action === Action.Fork) {
@@ -101,9 +36,9 @@ function secondBytes(start: Step): Int32Array {
       continue;
     }
     let bits = ANY;
-    if (action === Action.Literal) {
+    if (action === Action.Literal && literal.byteLength > 1) {
       bits = 1 << literal.bytes[literal.start + 1];
-    } else if ((action === Action.Byte || action === Action.Run) && min === 1 && max === 1) {
+    } else if (min === 1 && max === 1 && (action === Action.Literal || action === Action.Run)) {
       bits = next.first.subarray(0, 0x80).reduce((all, starts, byte) => all | (starts << byte), 0);
     }
     for (let byte = 0; byte < 0x80; byte++) if (first[byte] !== 0) second[byte] |= bits;
@@ -139,7 +74,7 @@ function setOf(node: Node): CharacterSet | undefined {
   if (node.kind === "set") return node.set;
   if (node.kind !== "literal" || node.value.length !== 1) return undefined;
   const only = node.value.charCodeAt(0);
-  return (code) => code === only;
+  return range(only, only, "none");
 }
 
 export class Program {
@@ -148,10 +83,14 @@ export class Program {
   /** The first ones hold the start and end of each group. */
   registerCount: number;
   readonly cannotStart: ByteSet;
-  /** Whether any ASCII byte that can start a match does start one, as in `,` and `\s+`. */
+  /** Whether a match can start only where the text does, which `start` then doesn't check. */
+  readonly isAnchored: boolean;
+  /** Whether it is one character or an ASCII run, which needs no steps, as in `,` and `\s+`. */
   readonly isOneRun: boolean;
   /** If a match starts with a run of these and fails, none can start later in that run. */
   readonly leadingRun: ByteSet | undefined;
+  /** If a literal follows that run, as in `\w+@`, every byte but its first. */
+  readonly beforeLandmark: ByteSet | undefined;
   private readonly blank = {
     // Anywhere but inside a character.
     first: new Uint8Array(END + 1).fill(1).fill(0, 0x80, 0xc0),
@@ -166,15 +105,29 @@ export class Program {
   constructor(private readonly syntax: Syntax) {
     this.registerCount = 2 * (syntax.groupCount + 1);
     const { root, hasReferences } = syntax;
-    this.start = hasReferences ? this.compile(root, this.accept) : this.certain(root, this.accept);
-    this.cannotStart = new ByteSet(this.start.first.map((starts) => 1 - starts));
-    const { action, min, next } = this.start;
+    const start = hasReferences ? this.compile(root, this.accept) : this.certain(root, this.accept);
+    this.isAnchored = start.holds === atStart;
+    this.start = this.isAnchored ? start.next : start;
+    this.cannotStart = allBut(this.start.first);
+    const { action, set, min, max, next } = this.start;
     this.isOneRun =
-      (action === Action.Byte || action === Action.Run) && min === 1 && next === this.accept;
+      (action === Action.Literal || action === Action.Run) &&
+      min === 1 &&
+      (max === 1 || (max === UNBOUNDED && set.isAscii === true)) &&
+      next === this.accept;
     const lead = afterSaves(this.start);
     const isRun = lead.action === Action.Run && lead.max === UNBOUNDED;
     this.leadingRun =
       lead.action === Action.Seek ? lead.other.ascii : isRun ? lead.ascii : undefined;
+    const landmark = afterSaves(lead.next.action === Action.GiveBack ? lead.next.next : lead.next);
+    this.beforeLandmark =
+      isRun && landmark.action === Action.Literal ? allBut(landmark.first) : undefined;
+    const spare = this.registerCount++;
+    // In a stretch, each step was made after the one that follows it.
+    for (const step of this.steps) {
+      if ([Action.Literal, Action.Run, Action.Save].includes(step.action))
+        step.piece = new Piece(step, spare);
+    }
   }
 
   private step(action: Action, fields: Partial<Step>): Step {
@@ -211,17 +164,16 @@ export class Program {
 
   private compile(node: Node, next: Step): Step {
     switch (node.kind) {
-      case "literal": {
-        const literal = text(node.value);
-        const first = new Uint8Array(END + 1);
-        first[literal.bytes[literal.start]] = 1;
-        const action = literal.byteLength === 1 ? Action.Byte : Action.Literal;
-        return this.step(action, { literal, first, next, min: 1, max: 1 });
-      }
+      case "literal":
+        return this.literal(text(node.value), next);
       case "set":
         return this.run(node.set, 1, 1, next);
-      case "anchor":
-        return this.before(next, Action.Anchor, { holds: node.holds });
+      case "anchor": {
+        const first = node.endsLine
+          ? next.first.map((starts, byte) => starts & +LINE_ENDS.includes(byte))
+          : next.first;
+        return this.step(Action.Anchor, { next, first, holds: node.holds });
+      }
       case "sequence":
         return node.parts.reduceRight((rest, part) => this.compile(part, rest), next);
       case "choice":
@@ -252,10 +204,22 @@ export class Program {
     }
   }
 
+  private literal(whole: Text, next: Step): Step {
+    for (let offset = (whole.byteLength - 1) & ~3; offset >= 0; offset -= 4) {
+      const start = whole.start + offset;
+      const literal = whole.slice(start, Math.min(start + 4, whole.end));
+      const first = new Uint8Array(END + 1);
+      first[literal.bytes[start]] = 1;
+      const { byteLength } = literal;
+      next = this.step(Action.Literal, { literal, first, next, min: byteLength, max: byteLength });
+    }
+    return next;
+  }
+
   private run(set: CharacterSet, min: number, max: number, next: Step): Step {
     const ascii = new Uint8Array(END + 1);
     for (let code = 0; code < 0x80; code++) ascii[code] = +set(code);
-    const own = ascii.slice().fill(1, 0xc0, END);
+    const own = ascii.slice().fill(+!set.isAscii, 0xc0, END);
     const first = min > 0 ? own : either(own, next.first);
     return this.step(Action.Run, { set, ascii: new ByteSet(ascii), min, max, first, next });
   }
@@ -267,10 +231,11 @@ export class Program {
     if (set && mode === "greedy") {
       const run = this.run(set, min, max, next);
       const overlaps = next.first.some(
-        (starts, byte) => starts && (byte < 0x80 ? run.ascii.has[byte] : byte < END),
+        (starts, byte) =>
+          starts && (byte < 0x80 ? run.ascii.has[byte] : byte < END && !set.isAscii),
       );
       if (overlaps && afterSaves(next) !== this.accept)
-        run.next = this.before(next, Action.GiveBack);
+        run.next = this.before(next, Action.GiveBack, { second: secondBytes(next) });
       return run;
     }
     if (set && max === UNBOUNDED) {

@@ -18,7 +18,7 @@ export interface Repeat {
 export type Node =
   | { readonly kind: "literal"; readonly value: string }
   | { readonly kind: "set"; readonly set: CharacterSet }
-  | { readonly kind: "anchor"; readonly holds: Anchor }
+  | { readonly kind: "anchor"; readonly holds: Anchor; readonly endsLine: boolean }
   | { readonly kind: "sequence" | "choice"; readonly parts: readonly Node[] }
   | { readonly kind: "group"; readonly group: number; readonly body: Node }
   | { readonly kind: "reference"; readonly group: number; readonly folding: Folding }
@@ -121,7 +121,8 @@ class PatternParser extends PatternReader {
     }
     if (this.accept("\\R")) return parsePattern("(?>\\r\\n|\\v)").root;
     const anchor = this.take(/[$^]|\\[AbBGzZ]/y);
-    if (anchor) return { kind: "anchor", holds: this.anchor(anchor[0]) };
+    if (anchor)
+      return { kind: "anchor", holds: this.anchor(anchor[0]), endsLine: /[$zZ]/.test(anchor[0]) };
     const group = this.referredGroup();
     if (group === undefined) return this.single(this.character());
     this.hasReferences = true;

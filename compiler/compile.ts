@@ -95,8 +95,8 @@ export async function plan(path: string, options: PlanOptions = {}): Promise<Pla
       expandedText = () =>
         statements.map(({ source, start, end }) => `${source.text.slice(start, end)}\n`).join("");
       steps = await analyze(statements, analysis);
-      if (options.resolveParams && steps.length === 0 && outline.length > 0)
-        diagnostics.warn("nothing-to-run", null);
+      const isIdle = steps.length === 0 && outline.length > 0 && !diagnostics.hasErrors;
+      if (options.resolveParams && isIdle) diagnostics.warn("nothing-to-run", null);
       for (const alias of analysis.unusedSchemas) diagnostics.warn("unused-schema", null, alias);
     } catch (error) {
       diagnostics.record(error);

@@ -8,6 +8,7 @@ import type * as Tree from "../syntax/tree.js";
 import { UserCode } from "../udf/user-code.js";
 import { Aliases } from "./aliases.js";
 import { type Entry, Outline } from "./outline.js";
+import { Properties } from "./properties.js";
 import { Steps } from "./steps.js";
 import { StoredData } from "./stored-data.js";
 
@@ -61,6 +62,7 @@ export class Analysis {
   readonly aliases: Aliases;
   readonly steps = new Steps();
   readonly outline = new Outline();
+  readonly properties: Properties;
   readonly storedData: StoredData;
   /** The keys of `options.schemas` that no LOAD has asked for yet. */
   readonly unusedSchemas: Set<string>;
@@ -85,6 +87,7 @@ export class Analysis {
     this.aliases = new Aliases(diagnostics);
     const settings = new Map(Object.entries(options.settings ?? {}));
     this.storedData = new StoredData(options.cwd ?? ".", options.mounts ?? {}, settings, open);
+    this.properties = new Properties(options.settings ?? {}, open);
     this.userCode = new UserCode(this);
     this.unusedSchemas = new Set(Object.keys(options.schemas ?? {}));
   }

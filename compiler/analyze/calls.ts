@@ -20,6 +20,7 @@ import { checkPrepared } from "./constants.js";
 import { typeName } from "./conversions.js";
 import { type Named, rowOf } from "./fields.js";
 import { fromFiles } from "./function-files.js";
+import { hintForSqlFunction } from "./function-habits.js";
 
 /** Reading a bytearray as a double or a chararray loses least, so those come first. */
 const FROM_BYTES = 100;
@@ -85,6 +86,8 @@ function findFunction({ text, span }: Name, analysis: Analysis): FunctionDeclara
   const isRegistered = userCode.isNamespaceRead(text);
   // Its REGISTER has been reported.
   if (isRegistered === false) throw new Mistake();
+  const instead = hintForSqlFunction(text);
+  if (instead) reject("unknown-function", span, "function", text, undefined, false, instead);
   const names = [
     ...analysis.definitions.keys(),
     ...userCode.exports.keys(),
@@ -112,7 +115,7 @@ function rejectArguments(
   };
   const given = args.map(({ value }) => typeName(value.type)).join(", ");
   if (args.length === 1 && t.isScalar(args[0].value.type) && overloads.every(takesBag)) {
-    reject("aggregate-without-group", span, name.text, given);
+    reject("aggregate-without-group", span, name.text, given, args[0].value.kind === "constant");
   }
   const bag = args.at(1);
   if (

@@ -25,6 +25,7 @@ export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promi
       if (words.length < 3) reject("bad-directive", span, "SET key 'value'");
       const value = words.slice(2).flatMap((word, i) => (i > 0 ? [" ", ...word] : word));
       const key = textOf(words[1]) ?? "";
+      analysis.properties.set(key, value);
       analysis.storedData.noteSetting(key, value);
       if (key === PYTHON_SETTING) analysis.userCode.python = textOf(value) ?? undefined;
       if (SECRET_PROPERTY.test(key) && textOf(value) !== null && !analysis.options.resolveParams) {

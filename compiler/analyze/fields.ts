@@ -69,7 +69,7 @@ export function findField(name: Name, within: Row): number | undefined {
   return /^group$/i.test(name.text) ? fieldsNamed(schema, "group").at(0) : undefined;
 }
 
-function shown(schema: Schema): string {
+export function shownFields(schema: Schema): string {
   const text = describeFields(schema, ", ");
   return text.length > 600 ? `${text.slice(0, 600)}...` : text;
 }
@@ -88,7 +88,7 @@ export function rejectUnknownField({ text, span }: Name, within: Row): never {
     span,
     within.owner,
     text,
-    shown(schema),
+    shownFields(schema),
     bag ? undefined : nearest(text, names),
     hint,
   );
@@ -99,7 +99,7 @@ export function indexOfColumn(column: Column, within: Row): number {
     return findField(column, within) ?? rejectUnknownField(column, within);
   const schema = fieldsOf(within);
   if (schema && column.index >= schema.length) {
-    reject("position-out-of-range", column.span, within.owner, column.index, shown(schema));
+    reject("position-out-of-range", column.span, within.owner, column.index, shownFields(schema));
   }
   return column.index;
 }

@@ -8,7 +8,7 @@ import * as t from "../plan/types.js";
 import type * as Tree from "../syntax/tree.js";
 import { checkedCast, declaredType } from "./conversions.js";
 import { analyzeExpression, analyzeList, type Scope } from "./expressions.js";
-import { allFields, type Named, prefixed, rowOf } from "./fields.js";
+import { allFields, type Named, prefixed, rowOf, shownFields } from "./fields.js";
 
 /** Takes what a GENERATE does, in order. */
 export interface RowBuilder {
@@ -52,8 +52,10 @@ export function declared(fields: readonly Named[], as: Tree.Declaration | undefi
     fields.length === 1 && first.spread
       ? as.fields.map((_, i) => ({ value: member(first.value, i), name: null }))
       : fields;
-  if (given.length !== as.fields.length)
-    reject("name-count", as.span, as.fields.length, given.length);
+  if (given.length !== as.fields.length) {
+    const schema = given.map(({ name, value }) => t.field(name, value.type));
+    reject("name-count", as.span, as.fields.length, given.length, shownFields(schema));
+  }
   return given.map(({ value, name }, i) => ({
     value: checkedCast(value, declaredType(value.type, as.fields[i].type), as.span),
     name: as.fields[i].name ?? name,

@@ -76,8 +76,10 @@ function loadSite(
 export async function load({ path, using, as }: Tree.Load, analysis: Analysis): Promise<Relation> {
   const { origin } = analysis;
   tryInRuntime("refuseCredentials", [analysis.origin.text], path.span);
+  using ??= analysis.properties.defaultFormat("load", path.span);
   const call = new FormatCall("loader", using, path.span, analysis);
   const { isText = false, selectsColumns } = call.role;
+  if (isText) analysis.properties.requireLineRecords(path.span);
   const written = as?.fields.length ? as.fields : null;
   const { format, schema: own } = await call.resolve(() =>
     call.role.resolve?.(loadSite(call, path, written, analysis)),
@@ -106,10 +108,12 @@ export async function load({ path, using, as }: Tree.Load, analysis: Analysis): 
 
 export async function store(
   { path, using }: Tree.Store,
-  { node, row }: Relation,
+  input: Relation,
   analysis: Analysis,
 ): Promise<Store> {
   tryInRuntime("refuseCredentials", [analysis.origin.text], path.span);
+  using ??= analysis.properties.defaultFormat("store", path.span);
+  const row = analysis.properties.storedRow(input.row, path.span);
   const call = new FormatCall("storer", using, path.span, analysis);
   const {
     format,
@@ -120,7 +124,7 @@ export async function store(
   return {
     kind: "store",
     origin: analysis.origin,
-    inputs: [node],
+    inputs: [input.node],
     row: stored,
     path: path.value,
     format,

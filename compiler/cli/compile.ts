@@ -28,6 +28,10 @@ interface Flags extends ScriptFlags, FileOptions {
   readonly watch?: boolean;
 }
 
+function needsModule(script: string, plans: ReadonlyMap<string, Planned>): boolean {
+  return plans.get(script)?.program?.steps.length !== 0 && !isPart(script, plans);
+}
+
 /** One use of the command, on a script or a folder of them. */
 class Compilation {
   private readonly isOfFolder: boolean;
@@ -73,7 +77,7 @@ class Compilation {
   /** Gives whether it made or checked anything. */
   async deliver(script: string, plans: ReadonlyMap<string, Planned>): Promise<boolean> {
     const planned = plans.get(script);
-    if (!planned || (this.isOfFolder && isPart(script, plans))) return false;
+    if (!planned || (this.isOfFolder && !needsModule(script, plans))) return false;
     printDiagnostics(planned.diagnostics);
     if (!planned.program) return false;
     const output = this.outputFor(script);
@@ -89,7 +93,7 @@ class Compilation {
   leftOver(plans: ReadonlyMap<string, Planned>): string[] {
     const folder = this.flags.output ?? this.source;
     if (!this.isOfFolder || !isFolder(folder)) return [];
-    const scripts = [...plans.keys()].filter((script) => !isPart(script, plans));
+    const scripts = [...plans.keys()].filter((script) => needsModule(script, plans));
     const wanted = new Set(scripts.map((script) => this.outputFor(script)));
     return filesBelow(folder, this.ending).filter((path) => {
       // The header tells them from the user's code, and from outputs that -o gave another name.

@@ -1,11 +1,6 @@
 import { type Command, Option } from "commander";
 import { fail } from "../../runtime/errors.js";
-import {
-  type RunFlags,
-  runInterruptibly,
-  runOptionsFrom,
-  submitArguments,
-} from "../../runtime/execute/main.js";
+import { type RunFlags, runInterruptibly, submitArguments } from "../../runtime/execute/main.js";
 import { reportedTo } from "../../runtime/execute/report.js";
 import { runOnTerminal } from "../../runtime/execute/terminal.js";
 import { link } from "../../runtime/files/drivers.js";
@@ -15,7 +10,7 @@ import { printDiagnostics } from "../diagnostics/print.js";
 import { importProgram } from "../emit/import-module.js";
 import {
   planOptionsFrom,
-  repeatable,
+  runOptionsFor,
   type ScriptFlags,
   withRunOptions,
   withScriptOptions,
@@ -23,19 +18,10 @@ import {
 
 const fs = process.getBuiltinModule("node:fs");
 
-interface Flags extends ScriptFlags, Omit<RunFlags, "mount"> {
+interface Flags extends ScriptFlags, Omit<RunFlags, "mount" | "property"> {
   readonly execute?: string;
   readonly orShell?: boolean;
   readonly dryRun?: boolean;
-  readonly propertyFile?: string[];
-}
-
-/** The `key=value` lines of a Java properties file. */
-function propertiesIn(file: string): string[] {
-  return Array.from(
-    fs.readFileSync(file, "utf8").matchAll(/^[ \t]*([^\s#!=:]+)[ \t]*[=:][ \t]*(.*)/gm),
-    ([, key, value]) => `${key}=${value}`,
-  );
 }
 
 /** As Pig does, writes the script with its parameters and macros expanded, beside the script. */
@@ -58,20 +44,14 @@ async function run(operands: string[], flags: Flags): Promise<void> {
   if (!isShell && (path === undefined) === (flags.execute === undefined))
     fail("bad-option", "give either a script or -e with statements", "see `pigc run --help`");
   const script = path ?? "command-line.pig";
-  const property = [...(flags.propertyFile ?? []).flatMap(propertiesIn), ...(flags.property ?? [])];
-  const runOptions = runOptionsFrom({ ...flags, property });
-  const options = {
-    ...planOptionsFrom(script, flags),
-    source: flags.execute,
-    settings: runOptions.settings,
-    resolveParams: true,
-  };
+  const options = { ...planOptionsFrom(script, flags), source: flags.execute, resolveParams: true };
+  const runOptions = runOptionsFor(flags, options);
   if (flags.dryRun) return dryRun(script, options);
   // Only a script that is about to run has the compiler ask servers for stored schemas.
   link(remoteFiles);
   if (isShell) {
     const { openShell } = await import("../shell/index.js");
-    return openShell(options, { ...runOptions, mounts: options.mounts });
+    return openShell(options, runOptions);
   }
   const { program, diagnostics } = await plan(script, options);
   printDiagnostics(diagnostics);
@@ -82,9 +62,7 @@ async function run(operands: string[], flags: Flags): Promise<void> {
     Object.assign(runOptions, await sparkOptions(program, runOptions, submit));
   }
   await runInterruptibly((signal) =>
-    reportedTo(flags.report, () =>
-      runOnTerminal(job.run, { ...runOptions, mounts: options.mounts, signal }),
-    ),
+    reportedTo(flags.report, () => runOnTerminal(job.run, { ...runOptions, signal })),
   );
 }
 
@@ -99,7 +77,6 @@ export function addRunCommand(program: Command): void {
     .option("--report <FILE>", "write the outputs and warnings as JSON")
     .option("--engine <NAME>", "where tasks run: local (the default) or spark")
     .option("--master <URL>", "the Spark cluster")
-    .option("-P, --property-file <FILE>", "a file of properties", repeatable)
     .option("-e, --execute <STATEMENTS>", "run these instead of a script")
     .option("--dry-run", "only write SCRIPT.substituted, with parameters and macros expanded")
     .addOption(new Option("--or-shell", "without a script, open the shell").hideHelp())

@@ -34,8 +34,9 @@ export function scriptsIn(given: readonly string[]): string[] {
 
 /** A folder also holds parts of scripts: macros, and statements that make sense only in another. */
 export function isPart(file: string, plans: ReadonlyMap<string, Planned>): boolean {
-  const program = plans.get(file)?.program;
-  if (program) return program.steps.length === 0;
+  const { program, outline } = plans.get(file) ?? {};
+  if (program?.steps.length) return false;
+  if (program && outline?.length === 0) return true;
   const reads = (one: string, other: string) =>
     plans.get(one)?.dependencies.includes(paths.resolve(other));
   // Files that read each other are reported, since no script would report them.

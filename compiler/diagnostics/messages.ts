@@ -14,8 +14,9 @@ const didYouMean = (name?: string) => name && `did you mean \`${name}\`?`;
 
 export const MESSAGES = {
   // Reading and preprocessing
-  "unreadable-file": (path: string, reason: string) => ({
+  "unreadable-file": (path: string, reason: string, near?: string) => ({
     message: `can't read ${path}: ${reason}`,
+    hint: didYouMean(near),
   }),
   "not-text": (path: string) => ({
     message: `${path} isn't UTF-8 text`,
@@ -50,10 +51,12 @@ export const MESSAGES = {
     hint: `make it a \`%default\` and pass \`-p ${name}=VALUE\`. If it is a number, pass \`--declare ${name}=int\``,
   }),
   "command-failed": (reason: string) => ({ message: reason }),
-  "unknown-macro": (name: string, near?: string) => ({
+  "unknown-macro": (name: string, near?: string, isFunction = false) => ({
     message: `there is no macro named \`${name}\``,
     label: didYouMean(near),
-    hint: "DEFINE or IMPORT it above this line",
+    hint: isFunction
+      ? `${name} is a function, so call it in \`FOREACH rows GENERATE ${name}(...)\`. To aggregate all rows, first \`GROUP rows ALL\``
+      : "DEFINE or IMPORT it above this line",
   }),
   "duplicate-macro": (name: string) => ({ message: `the macro \`${name}\` is already defined` }),
   "macro-mismatch": (name: string, what: string, wanted: number, given: number) => ({
@@ -152,12 +155,18 @@ export const MESSAGES = {
     message: `\`${relation}.${name}\` reads the whole relation \`${relation}\` as one value, which fails if it has more than one row`,
     label: didYouMean(meant),
   }),
-  "unknown-function": (kind: string, name: string, near?: string, isRegistered = false) => ({
+  "unknown-function": (
+    kind: string,
+    name: string,
+    near?: string,
+    isRegistered = false,
+    instead?: string,
+  ) => ({
     message: `there is no ${kind} named \`${name}\``,
     label: didYouMean(near),
     hint:
-      isRegistered || (near && !name.includes("."))
-        ? undefined
+      instead || isRegistered || (near && !name.includes("."))
+        ? instead
         : `pigc runs no Java. Bind the class to TypeScript with \`--bind ${name}=./udfs.ts#NAME\`, or let \`pigc stubs\` write a skeleton and its binding`,
   }),
   "unknown-export": (file: string, name: string, near?: string) => ({
@@ -202,9 +211,11 @@ export const MESSAGES = {
     message: "the script has no STORE or DUMP, so it read no data",
     hint: "end it with `DUMP alias;` or `STORE alias INTO 'folder';`",
   }),
-  "aggregate-without-group": (name: string, given: string) => ({
+  "aggregate-without-group": (name: string, given: string, isConstant: boolean) => ({
     message: `${name} needs a bag of rows, but gets one ${given} from each row`,
-    hint: `GROUP first, then aggregate the bag: \`g = GROUP rows ALL; r = FOREACH g GENERATE ${name}(rows.field);\``,
+    hint: isConstant
+      ? `after \`GROUP rows BY key\`, name the bag: \`${name}(rows)\``
+      : `GROUP first, then aggregate the bag: \`g = GROUP rows ALL; r = FOREACH g GENERATE ${name}(rows.field);\``,
   }),
   "schema-not-found": (loader: string, alias: string, reason: string) => ({
     message: `${loader} takes its schema from the data, which gives none: ${reason}`,
@@ -227,10 +238,15 @@ export const MESSAGES = {
   }),
   "bad-cast": (from: string, to: string) => ({
     message: `${from} can't be cast to ${to}`,
-    hint: to === "datetime" ? "convert it with ToDate" : undefined,
+    hint: from.startsWith("bag")
+      ? "a column of a bag is itself a bag. Cast the field before the GROUP, or cast the aggregate"
+      : to === "datetime"
+        ? "convert it with ToDate"
+        : undefined,
   }),
-  "name-count": (names: number, fields: number) => ({
+  "name-count": (names: number, fields: number, described: string) => ({
     message: `AS gives ${names} name${names === 1 ? "" : "s"} to ${fields} field${fields === 1 ? "" : "s"}`,
+    note: `the value has the fields (${described})`,
   }),
   "key-count": (operator: string, first: number, other: number) => ({
     message: `every input of ${operator} needs the same number of keys, but these have ${first} and ${other}`,

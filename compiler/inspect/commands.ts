@@ -71,11 +71,11 @@ async function explainFile(
   const [scripts, params, paramFiles] = ["-script", "-param", "-param_file"].map(valuesOf);
   if (scripts.length !== 1 || words.length !== 2 * (1 + params.length + paramFiles.length))
     reject("bad-directive", span, EXPLAIN_USAGE);
-  const { cwd, mounts, isExplained } = analysis.options;
+  const { cwd, mounts, settings, bindings, isExplained } = analysis.options;
   if (isExplained) return "";
   const { program, outline, diagnostics } = await plan(scripts[0], {
     params: assignments("-param", params),
-    ...{ cwd, mounts, paramFiles, optimize: false, isExplained: true },
+    ...{ cwd, mounts, settings, bindings, paramFiles, optimize: false, isExplained: true },
   });
   if (!program) throw new Mistake(diagnostics.find(({ severity }) => severity === "error"));
   return explainScript(program.steps, outline, isBrief);

@@ -91,11 +91,15 @@ export function explain(
 ): string {
   const lines: string[] = [];
   let stages = 0;
+  let isAmongCommands = false;
   for (const step of steps.filter((step) => step.kind !== "print" && !isProbing(step))) {
     if (step.kind !== "batch") {
-      lines.push("", "Command", quoted(step.origin));
+      if (!isAmongCommands) lines.push("", "Commands");
+      lines.push(quoted(step.origin));
+      isAmongCommands = true;
       continue;
     }
+    isAmongCommands = false;
     const { graph, notes } = examine(step.outputs, outline);
     lines.push(
       ...stageLines(graph, isBrief ? new Map<number, Set<string>>() : notes, stages + 1, outline),

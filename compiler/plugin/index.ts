@@ -13,7 +13,15 @@ import type { Program } from "../emit/module.js";
 const paths = process.getBuiltinModule("node:path");
 
 type Shared =
-  "params" | "paramFiles" | "paramTypes" | "schemas" | "mounts" | "bindings" | "strict" | "stats";
+  | "params"
+  | "paramFiles"
+  | "paramTypes"
+  | "schemas"
+  | "mounts"
+  | "settings"
+  | "bindings"
+  | "strict"
+  | "stats";
 
 export interface PluginOptions extends Pick<PlanOptions, Shared> {
   /** False doesn't write `etl.d.pig.ts` beside each `etl.pig`. */

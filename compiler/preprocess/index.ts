@@ -1,6 +1,7 @@
 // Turns a script into its statements, with parameters substituted and macros, IMPORT, run and exec
 // expanded.
 import { withoutQuotes } from "../../runtime/index.js";
+import { functionsByName } from "../catalog/index.js";
 import { type Diagnostics, Mistake, reject } from "../diagnostics/diagnostic.js";
 import type { SourceFile, Span } from "../diagnostics/span.js";
 import { nearest } from "../diagnostics/suggest.js";
@@ -28,6 +29,7 @@ export interface PreprocessOptions {
   readonly paramFiles?: readonly string[];
   /** Where imports and other scripts are looked for first. */
   readonly cwd?: string;
+  readonly settings?: Readonly<Record<string, string>>;
 }
 
 interface Macro extends MacroHead {
@@ -43,6 +45,7 @@ interface Environment {
   readonly imported: Set<string>;
 }
 
+const IMPORT_PATH = "pig.import.search.path";
 const IMPORT = /^import\s*'([^']*)'\s*;$/i;
 const CALL = new RegExp(
   `^(?:(${NAME}(?:\\s*,\\s*${NAME})*)\\s*=\\s*)?(${NAME})\\s*\\(([^]*)\\)\\s*;$`,
@@ -62,6 +65,8 @@ export class Preprocessor {
   private statementsSeen = 0;
   private characters = 0;
   private environment?: Environment;
+  /** The folders that the script has SET for IMPORT, with commas between them. */
+  private importPath?: string;
 
   constructor(
     private readonly options: PreprocessOptions,
@@ -115,8 +120,8 @@ export class Preprocessor {
     giveValues();
   }
 
-  private read(path: string, span: Span | null): SourceFile {
-    const found = findSource(path, span, this.options.cwd);
+  private read(path: string, span: Span | null, folders?: string[]): SourceFile {
+    const found = findSource(path, span, this.options.cwd, folders);
     const location = paths.resolve(this.options.cwd ?? "", found);
     this.filesRead.push(location);
     return readSource(found, location, span);
@@ -161,6 +166,7 @@ export class Preprocessor {
     const [word, ...rest] = commandWords(source.text.slice(cut.start, cut.end));
     const name = word.toLowerCase();
     if (name === "quit" || name === "\\q") return false;
+    if (name === "set" && rest[0] === IMPORT_PATH) this.importPath = rest[1];
     const statement = { ...cut, kind: "command", source } as const;
     if ((name !== "run" && name !== "exec") || rest.length === 0)
       return this.statements.push(statement) > 0;
@@ -197,7 +203,9 @@ export class Preprocessor {
     const imported = IMPORT.exec(text);
     const call = CALL.exec(text);
     if (imported) {
-      const file = this.read(this.open.known(templateOf(imported[1]), span), span);
+      const known = (text = "") => this.open.known(templateOf(text), span);
+      const folders = known(this.importPath ?? this.options.settings?.[IMPORT_PATH]).split(",");
+      const file = this.read(known(imported[1]), span, folders);
       if (environment.imported.has(file.text)) return;
       environment.imported.add(file.text);
       this.nested(file.path, span, () => this.expandFile(file, environment));
@@ -237,7 +245,8 @@ export class Preprocessor {
   ) {
     const { macros } = environment;
     const macro =
-      macros.get(name) ?? reject("unknown-macro", span, name, nearest(name, macros.keys()));
+      macros.get(name) ??
+      reject("unknown-macro", span, name, nearest(name, macros.keys()), functionsByName.has(name));
     const { parameters, results } = macro;
     if (given.length !== parameters.length) {
       reject("macro-mismatch", span, name, "parameter", parameters.length, given.length);

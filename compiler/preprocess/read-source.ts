@@ -13,11 +13,16 @@ export function sourceFile(path: string, text: string, span: Span | null = null)
   return { path, text: text.replace(/^\ufeff/, "") };
 }
 
-/** Looks in the working folder, as Pig does, and then beside the file that asks. */
-export function findSource(path: string, span: Span | null, cwd = ""): string {
-  const exists = (name: string) => fs.existsSync(paths.resolve(cwd, name));
-  const beside = span ? paths.join(paths.dirname(span.file.path), path) : path;
-  return !exists(path) && exists(beside) ? beside : path;
+/** Looks in the working folder and the given ones, as Pig does, and then beside the file that asks. */
+export function findSource(
+  path: string,
+  span: Span | null,
+  cwd = "",
+  folders: readonly string[] = [],
+): string {
+  const others = paths.isAbsolute(path) ? [] : [...folders, paths.dirname(span?.file.path ?? "")];
+  const places = [path, ...others.map((folder) => paths.join(folder, path))];
+  return places.find((place) => fs.existsSync(paths.resolve(cwd, place))) ?? path;
 }
 
 /** Reads a script, a file of macros or a file of parameters. The span is of what asked for it. */
@@ -31,7 +36,8 @@ export function readSource(path: string, location: string, span: Span | null): S
     const code = systemCode(error);
     if (!code) throw error;
     const reason = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[code];
-    reject("unreadable-file", span, path, reason ?? messageOf(error));
+    const near = fs.existsSync(`${location}.pig`) ? `${path}.pig` : undefined;
+    reject("unreadable-file", span, path, reason ?? messageOf(error), near);
   }
   return sourceFile(path, text, span);
 }

@@ -247,7 +247,7 @@ export abstract class OperatorParser extends ExpressionParser {
     return { value, descending };
   });
 
-  protected readonly functionSpec = this.RULE("functionSpec", (): Tree.FunctionSpec => {
+  readonly functionSpec = this.RULE("functionSpec", (): Tree.FunctionSpec => {
     const first = this.next();
     const name = this.SUBRULE(this.className);
     const args = this.OPTION(() => {

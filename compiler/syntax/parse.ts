@@ -11,7 +11,7 @@ import type { TokenSource } from "./base-parser.js";
 import { hintForHabit } from "./habits.js";
 import { StatementParser } from "./statement-parser.js";
 import * as T from "./tokens.js";
-import type { Command, Name, Statement } from "./tree.js";
+import type { Command, FunctionSpec, Name, Statement } from "./tree.js";
 
 let parser: StatementParser | undefined;
 
@@ -48,6 +48,9 @@ const STRAY_HINTS = new Map([
   ...[..."‘’“”"].map((quote) => [quote, "replace this typographic quote with a plain '"] as const),
 ]);
 
+const DIGIT_FIRST_HINT =
+  "a name starts with a letter. A number is decimal, and may end in L, F, BI or BD";
+
 const endOf = (token: IToken) => token.startOffset + token.image.length;
 
 /** Says what went wrong at a token, in the words of the mistake if it is a common one. */
@@ -78,7 +81,7 @@ function rejectAt(
       "unexpected-character",
       span,
       /^[!-~]+$/.test(image) ? `\`${image}\`` : code,
-      STRAY_HINTS.get(image),
+      /^\d/.test(image) ? DIGIT_FIRST_HINT : STRAY_HINTS.get(image),
     );
   }
   if (/^(mapreduce|native)$/i.test(image)) {
@@ -160,14 +163,21 @@ export function parseStatement(raw: RawStatement, open: OpenParameters): Stateme
   return parseTokens(tokens, source, (parser) => parser.statement(), onError);
 }
 
-/** Reads a schema that is given as a string. Its mistakes are reported at the span. */
+/** For text from a string or a property. Its mistakes are reported at the span. */
+function sourceAt(span: Span): TokenSource {
+  const scope = scriptScope();
+  return { spanOf: () => span, scopeAt: () => scope };
+}
+
 export function parseSchema(text: string, span: Span): Schema {
   const tokens = T.tokenize(text);
-  if (tokens.length === 0) return [];
-  const scope = scriptScope();
-  return parseTokens(tokens, { spanOf: () => span, scopeAt: () => scope }, (parser) =>
-    parser.fields(),
-  );
+  return tokens.length === 0
+    ? []
+    : parseTokens(tokens, sourceAt(span), (parser) => parser.fields());
+}
+
+export function parseFunctionSpec(text: string, span: Span): FunctionSpec {
+  return parseTokens(T.tokenize(text), sourceAt(span), (parser) => parser.functionSpec());
 }
 
 /** The aliases that a statement seems to define, for one that has a mistake. */

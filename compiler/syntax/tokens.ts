@@ -120,7 +120,7 @@ export const Identifier = token("Identifier", /[A-Za-z_][\w$]*(?:::[A-Za-z_]\w*)
 export const Position = token("Position", /\$\d+/, "a position");
 export const Numeral = token(
   "Numeral",
-  /(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?(?:bi|bd|[lf])?(?![a-z_])/i,
+  /(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?(?:bi|bd|[lf])?(?!\w)/i,
   "a number",
 );
 export const Quoted = token("Quoted", /'(?:[^'\\]|\\[^])*'/, "a quoted string");
@@ -148,7 +148,7 @@ export const CloseCurly = token("CloseCurly", "}");
 export const OpenSquare = token("OpenSquare", "[");
 export const CloseSquare = token("CloseSquare", "]");
 const Shortcut = token("Shortcut", /\\de?/);
-export const Stray = token("Stray", /<>|&&|\|\||[\ud800-\udbff].|[^]/, "a character");
+export const Stray = token("Stray", /\d\w*|<>|&&|\|\||[\ud800-\udbff].|[^]/, "a character");
 
 export const VOCABULARY = [Word, Name, ScalarType, Operator, ...keywords.values(), ...lexed];
 

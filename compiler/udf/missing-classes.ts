@@ -1,6 +1,7 @@
 // Finds the Java classes that a script names and that nothing stands for, with what its statements say
 // of each. Stand-ins let the analysis go on, to find the types at the later calls too.
 import type { Analysis } from "../analyze/analysis.js";
+import { hintForSqlFunction } from "../analyze/function-habits.js";
 import type {
   CallSite,
   FormatDeclaration,
@@ -36,6 +37,9 @@ function expectations(node: TreeNode): [unknown, t.PigType][] {
     return [[value, as.fields[0]?.type ?? t.bytearray]];
   }
   if (node.kind === "filter" || node.kind === "assert") return [[node.condition, t.boolean]];
+  if (node.kind === "split") return node.branches.map(({ condition }) => [condition, t.boolean]);
+  if (node.kind === "case" && !node.subject)
+    return node.branches.map(({ when }) => [when, t.boolean]);
   if (node.kind === "not") return [[node.operand, t.boolean]];
   if (node.kind === "cast") return [[node.operand, node.type]];
   return node.kind === "logic" ? node.operands.map((operand) => [operand, t.boolean]) : [];
@@ -55,8 +59,9 @@ export class MissingClasses {
     const { userCode } = this.analysis;
     const isBuiltIn =
       role === "function" ? functionsByName.has(name) : formatsByName.get(name)?.[role];
-    if (isBuiltIn || userCode.exports.has(name) || userCode.functions.has(name)) return false;
+    if (isBuiltIn || userCode.exportNamed(name) || userCode.functions.has(name)) return false;
     if (name.includes(".")) return userCode.isNamespaceRead(name) === undefined;
+    if (hintForSqlFunction(name)) return false;
     // A short name that is near a known one is more likely a slip.
     return !nearest(name, [
       ...functionsByName.keys(),

@@ -3,6 +3,7 @@ import { fail, quote } from "../../runtime/errors.js";
 import { PYTHON_SETTING } from "../../runtime/udf/python-process.js";
 import type { Analysis } from "../analyze/analysis.js";
 import type { FormatDeclaration, FunctionDeclaration } from "../catalog/declaration.js";
+import { formatsByName, functionsByName } from "../catalog/index.js";
 import type { Span } from "../diagnostics/span.js";
 import type { Imported } from "../plan/expressions.js";
 import { MissingClasses } from "./missing-classes.js";
@@ -54,14 +55,24 @@ export class UserCode {
     return this.namespaces.get(name.split(".")[0]);
   }
 
+  /** A bound class also answers to the end of its name, which is what `udf.import.list` leaves. */
+  exportNamed(name: string): Imported | undefined {
+    const isTaken = [this.exports, this.functions, functionsByName, formatsByName].some((known) =>
+      known.has(name),
+    );
+    const classes = Object.keys(this.analysis.options.bindings ?? {});
+    const fitting = isTaken ? [] : classes.filter((bound) => bound.endsWith(`.${name}`));
+    return this.exports.get(fitting.length === 1 ? fitting[0] : name);
+  }
+
   functionNamed(name: string, span: Span): FunctionDeclaration | undefined {
-    const exported = this.exports.get(name);
+    const exported = this.exportNamed(name);
     if (exported) return typeScriptFunction(name, exported, span, this.analysis);
     return this.functions.get(name) ?? this.missing.standInFunction(span);
   }
 
   formatNamed(name: string, span: Span): FormatDeclaration | undefined {
-    const exported = this.exports.get(name);
+    const exported = this.exportNamed(name);
     return exported
       ? typeScriptFormat(name, exported, span, this.analysis)
       : this.missing.standInFormat(span);

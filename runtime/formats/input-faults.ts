@@ -28,7 +28,7 @@ export const plainName = (name: string | null) => name?.toLowerCase().replace(/[
 
 /** Whether a line has the schema's names, or words above the next line's numbers and dates. */
 function isHeader(cells: string[], next: string[] | undefined, schema: Schema): boolean {
-  const named = schema.filter(([name], i) => cells[i] && plainName(name) === plainName(cells[i]));
+  const named = schema.filter(([name]) => name && cells.map(plainName).includes(plainName(name)));
   if (named.length > 1 && named.length * 2 >= schema.length) return true;
   const converts = (row: string[]) =>
     schema.some(
@@ -114,7 +114,7 @@ export class InputFaults {
       const spelled = JSON.stringify(other).slice(1, -1);
       return {
         message: `this file has \`${spelled}\` between its fields, not the loader's delimiter`,
-        hint: `give the loader '${spelled}' as its first argument`,
+        hint: `use PigStorage('${spelled}') or CSVExcelStorage('${spelled}')`,
       };
     });
     return true;
@@ -124,7 +124,7 @@ export class InputFaults {
   checkHead(skipped: number): void {
     const { schema, start } = this.reading;
     if (start > 0 || this.scanner.linesBefore > 0 || this.delimiter === LF) return;
-    if (!schema) return void this.blamesDelimiter(1);
+    if (this.blamesDelimiter(skipped + 1) || !schema) return;
     const lines = this.sample().slice(skipped);
     const rows = lines.map((line) =>
       line.replaceAll('"', "").split(String.fromCharCode(this.delimiter)),

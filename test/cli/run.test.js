@@ -122,3 +122,7 @@ test.each([
 ])("pigc %j says what is amiss", (args, message) => {
   expect(pigc(args, scratchFolder({ "job.pig": "a = LOAD 'in';" })).stderr).toContain(message);
 });
+
+test("a script that is named without its extension is suggested", () => {
+  expect(pigc(["run", "echo"], scratchFolder(ECHO)).stderr).toContain("did you mean `echo.pig`?");
+});

@@ -58,6 +58,16 @@ describe.each(["PigStorage(',')", "CSVExcelStorage()"])("%s names each cause onc
     ["another delimiter", "1;fig;2,5\n2;plum;3\n", ["other-delimiter x2 at 1"]],
     ["another delimiter and a header", "id;name;price\n1;fig;2\n", ["other-delimiter x2 at 1"]],
     ["a header with the schema's names", "ID,Name,Price\n1,fig,2\n", ["header-line x1 at 1"]],
+    [
+      "another delimiter, a header and a comma",
+      "id;name;price\n1;a,b;2\n",
+      ["other-delimiter x2 at 1"],
+    ],
+    [
+      "a header in another order",
+      "name,price,id\nfig,,\n",
+      ["header-line x1 at 1", "bad-value x1 at 2"],
+    ],
     ["a header with other names", "No.,Fruit,Cost\n1,fig,2\n", ["header-line x1 at 1"]],
     [
       "titles",

@@ -34,6 +34,7 @@ const MISTAKES = {
   "a field after its own relation's name": "r = FILTER emp BY emp.id > 1;",
   "a semicolon after a default": "%default DAY monday;\nr = LOAD 'logs/$DAY';",
   "a format that needs Java": "r = LOAD 'x' USING OrcStorage();",
+  "too many names": "r = FOREACH emp GENERATE FLATTEN(TOKENIZE(name)) AS (first, last);",
   "a parameter that stands for syntax": "r = ORDER emp BY $FIELD;",
 };
 
@@ -61,6 +62,22 @@ test.each([
   ["r = GROUP emp BY id, name;", "BY (a, b)"],
   ["r = FOREACH (GROUP emp ALL) { g = GROUP emp BY id; GENERATE g; };", "a block can only"],
   ["r = LOAD 'x' AS (a) USING PigStorage(',');", "before AS"],
+  ["r = DISTINCT emp BY id;", "LIMIT rows 1"],
+  ["r = UNION ALL emp, dept;", "keeps duplicates"],
+  ["r = JOIN emp BY dept, dept ON id;", "its own key"],
+  ["r = LOAD emp;", "single quotes"],
+  ["r = LOAD 'x' AS (a:int, b int);", "name:type"],
+  ["r = FOREACH emp GENERATE name, id:long;", "(long)x"],
+  ["r = FOREACH emp GENERATE UPPER(name) loud, id;", "put AS"],
+  ["r = emp.id;", "FOREACH rows"],
+  ["DUMP emp.id;", "FOREACH rows"],
+  ["all-ids = DISTINCT emp;", "only letters"],
+  ["2nd = DISTINCT emp;", "starts with a letter"],
+  ["r = FOREACH emp GENERATE 10d;", "may end in L"],
+  ["r = COUNT(emp);", "is a function"],
+  ["r = FOREACH emp GENERATE IF(id > 1, 1, 0);", "? a : b"],
+  ["r = FOREACH (GROUP emp ALL) GENERATE COUNT(1);", "name the bag"],
+  ["r = FOREACH (GROUP emp ALL) GENERATE SUM((long)emp.id);", "before the GROUP"],
   ["r = FOREACH emp GENERATE m['k'];", "m#'key'"],
   ["# all of them\nr = DISTINCT emp;", "--"],
   ["// all of them\nr = DISTINCT emp;", "--"],
@@ -76,6 +93,13 @@ test("a parameter that is given under a wrong name is reported, but not one that
     format: false,
   });
   expect(diagnostics).toMatchObject([{ code: "unused-parameter", hint: "did you mean `TOP`?" }]);
+});
+
+test("a script whose only DUMP has a mistake isn't said to lack one", async () => {
+  const options = { source: `${LOADS}DUMP epm;`, resolveParams: true };
+  expect((await compile("job.pig", options)).diagnostics).toMatchObject([
+    { code: "unknown-relation" },
+  ]);
 });
 
 test("independent errors are all reported, and those that follow from them aren't", async () => {

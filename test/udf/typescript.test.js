@@ -207,7 +207,8 @@ export const broken = { parseLine(line: string): string[] { throw new Error("no"
         b = FILTER a BY com.acme.IsBot(url, n);
         c = FOREACH b GENERATE Clean(url) AS page:chararray, FLATTEN(com.acme.Words(url)) AS (word:chararray, at:int);
         STORE c INTO 'out' USING com.acme.Logs();`,
-      "jobs/two.pig": "a = LOAD 'in'; b = FILTER a BY com.acme.IsBot($0, $1); DUMP b;",
+      "jobs/two.pig":
+        "a = LOAD 'in'; SPLIT a INTO b IF com.acme.IsBot($0, $1), c IF com.acme.IsOld($0); DUMP b;",
       "jobs/three.pig": "a = LOAD 'in'; DUMP a;",
     });
     const before = pigc(["check", "jobs"], folder);
@@ -216,6 +217,7 @@ export const broken = { parseLine(line: string): string[] { throw new Error("no"
       "1 of 3 scripts compile",
       "    2  com.acme.IsBot",
       "    1  com.acme.Clean",
+      "    1  com.acme.IsOld",
       "    1  com.acme.Logs",
       "    1  com.acme.Words",
     ]);
@@ -225,6 +227,7 @@ export const broken = { parseLine(line: string): string[] { throw new Error("no"
     expect(read("udfs/isBot.ts")).toContain(
       "isBot(url: string | null, n: Int | null): boolean | null",
     );
+    expect(read("udfs/isOld.ts")).toContain("): boolean | null");
     expect(JSON.parse(read("pigc.config.json"))).toMatchObject({
       mounts: { "/data": "data" },
       bindings: { "com.acme.Clean": "./udfs/clean2.ts#clean" },

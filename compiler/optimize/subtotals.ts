@@ -136,7 +136,10 @@ function withCountsRestored(node: Aggregation, before: Aggregation): PlanNode {
 export function aggregateBeforeSubtotals(outputs: readonly Output[]): Output[] {
   return rewrite(outputs, (node) => {
     if (node.kind !== "aggregation") return node;
-    const changed = node.inputs.reduce((now, _, input) => withSubtotals(now, input) ?? now, node);
+    const changed = node.inputs.reduce<Aggregation>(
+      (now, _, input) => withSubtotals(now, input) ?? now,
+      node,
+    );
     return withCountsRestored(changed, node);
   });
 }

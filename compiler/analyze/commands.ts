@@ -22,7 +22,14 @@ export function analyzeCommand(command: Tree.Command, analysis: Analysis): Promi
     case "register":
       return register(command, analysis);
     case "set": {
-      if (words.length < 3) reject("bad-directive", span, "SET key 'value'");
+      if (words.length < 3) {
+        const asked = words.length > 1 ? analysis.open.known(words[1], span) : undefined;
+        return steps.addAhead({
+          kind: "print",
+          origin,
+          line: analysis.properties.shown(asked, span),
+        });
+      }
       const value = words.slice(2).flatMap((word, i) => (i > 0 ? [" ", ...word] : word));
       const key = textOf(words[1]) ?? "";
       analysis.properties.set(key, value);

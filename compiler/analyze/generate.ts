@@ -41,7 +41,8 @@ function flattened({ value, name }: Named, { as }: Tree.Generated, builder: RowB
   }
   if (type.kind !== "bytearray" || name === "group") return [{ value, name }];
   const row = builder.expand(null, call("rowsOfUntyped", [value], t.looseBag));
-  return (as?.fields.length ?? 1) > 1 ? allFields(row) : [{ value: member(row, 0), name }];
+  if ((as?.fields.length ?? 1) > 1) return allFields(row);
+  return [{ value: call("onlyField", [row], t.bytearray, { nullable: true, warns: true }), name }];
 }
 
 export function declared(fields: readonly Named[], as: Tree.Declaration | undefined): Named[] {

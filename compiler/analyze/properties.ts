@@ -1,5 +1,6 @@
 // The properties that change what a later LOAD or STORE means, which the compiler must therefore know.
 import { propertyNames, unescaped } from "../../runtime/index.js";
+import { SECRET_PROPERTY } from "../diagnostics/credentials.js";
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
 import type { Expression, Template } from "../plan/expressions.js";
@@ -42,6 +43,15 @@ export class Properties {
 
   private get(key: string, span: Span): string {
     return this.open.known(this.values.get(key) ?? [], span);
+  }
+
+  /** What SET prints of one property, or of all. */
+  shown(asked: string | undefined, span: Span): string {
+    const lineFor = (key: string) => {
+      if (!this.values.has(key)) return `${key} is not defined`;
+      return `${key}=${SECRET_PROPERTY.test(key) ? "***" : this.get(key, span)}`;
+    };
+    return (asked === undefined ? [...this.values.keys()].sort() : [asked]).map(lineFor).join("\n");
   }
 
   /** What a LOAD or STORE without USING takes in place of PigStorage. */

@@ -39,7 +39,7 @@ const HELP = `Statements end with a semicolon, and may take several lines.
   aliases                    list the relations
   history [-n]               list the statements so far, with -n without numbers
   run script, exec script    run a script, with or without the aliases here
-  set key 'value'            set a property
+  set [key ['value']]        set a property, or print one or all
   cat cd cp ls mkdir mv pwd rm rmf fs   work with files
   sh command                 run a command of the system's shell
   quit                       leave, as does Ctrl-D. Ctrl-C stops only the running job`;
@@ -103,6 +103,10 @@ async function explanation(
 }
 
 function illustrate(words: string[], command: Tree.Command, analysis: Analysis): void {
+  if (words.includes("-script")) {
+    const hint = "`pigc inspect SCRIPT -o page.html --run` shows rows of each of a script's steps";
+    reject("unsupported", command.span, "ILLUSTRATE -script", hint);
+  }
   if (words.length > 1 || words[0]?.startsWith("-"))
     reject("bad-directive", command.span, "ILLUSTRATE [alias]");
   const { node, id } = subject(words[0], command, analysis);

@@ -131,6 +131,8 @@ export function macroHeadAt(text: string, start: number): MacroHead {
 
 /** The words of a command, without their quotes. */
 export function commandWords(text: string): string[] {
-  const words = text.replace(/;$/, "").match(/(?:'(?:[^'\\]|\\.)*'|"[^"]*"|\S)+/g) ?? [];
+  // `SET key = value` is how Hive and property files spell it.
+  const spaced = text.replace(/^(set\s+[^\s=]+)\s*=(?=\s*[^\s;])/i, "$1 ");
+  const words = spaced.replace(/;$/, "").match(/(?:'(?:[^'\\]|\\.)*'|"[^"]*"|\S)+/g) ?? [];
   return words.map((word) => word.replace(/^(['"])(.*)\1$/, "$2"));
 }

@@ -38,7 +38,7 @@ export interface Binding {
   readonly scope: AliasScope;
 }
 
-export interface Substitution {
+interface Substitution {
   readonly parameters: Parameters;
   readonly bindings?: ReadonlyMap<string, Binding>;
   readonly diagnostics: Diagnostics;

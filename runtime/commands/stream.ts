@@ -18,7 +18,7 @@ interface Channel {
   readonly delimiter?: string;
 }
 
-export interface StreamOptions {
+interface StreamOptions {
   /** The shell's code, and then the values of `$1`, `$2` and so on. */
   readonly command: readonly string[];
   readonly input?: Channel;

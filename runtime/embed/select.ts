@@ -9,7 +9,7 @@ import { expandBraces, splitList, stepsBelow } from "../files/glob.js";
 import type { Locations } from "../files/locations.js";
 import { TupleSink } from "../formats/tuple-sink.js";
 
-export interface Selection {
+interface Selection {
   /** What the script does before it gets to the relation. */
   readonly before: readonly Step[];
   readonly batch: Step;

@@ -1,6 +1,6 @@
-// Functions of any number of arguments, for `*` of a relation without a schema: only the row tells
-// how many there are.
+// What takes a row without a schema, of which only the row itself tells how many fields it has.
 import { fail } from "../errors.js";
+import { warn } from "../running.js";
 import { text } from "../values/byte-writer.js";
 import { toText } from "../values/cast-text.js";
 import { chararray } from "../values/scalar-types.js";
@@ -13,6 +13,17 @@ import { concatBytes } from "./text/edit.js";
 import { sprintf, textFormat } from "./text/sprintf.js";
 
 const allPresent = (row: LooseTuple): row is readonly Untyped[] => !row.includes(null);
+
+/** What FLATTEN makes of an untyped value has one field in the schema, unless AS names more. */
+export function onlyField(row: LooseTuple): Untyped | null {
+  if (row.length > 1) {
+    warn("fields-left-out", () => ({
+      message: `FLATTEN of an untyped value gave ${row.length} fields, and only the first was kept`,
+      hint: "name them all, as in `FLATTEN(x) AS (a, b)`, or cast the value to its type",
+    }));
+  }
+  return row[0] ?? null;
+}
 
 export function concatFields(row: LooseTuple): Text | null {
   return row.length > 0 && allPresent(row) ? concatBytes(...row) : null;

@@ -23,7 +23,7 @@ export interface Delivery {
 }
 
 /** Outside the task that has its pages, a block is known by a name. */
-export interface NamedBlock extends Stored {
+interface NamedBlock extends Stored {
   name: string;
 }
 

@@ -74,6 +74,15 @@ test.each(FORMATS.slice(1))("threads share one file of %s", async (storer, loade
   ]);
 });
 
+test.each(FORMATS.slice(1))("%s keeps fields apart that share a name", async (storer, loader) => {
+  const { rows } = await runScript(
+    `a = LOAD 'in' AS (k:chararray, k_2:int); b = FOREACH a GENERATE k, (k_2 > 1 ? k : 'z'), k_2;
+    STORE b INTO 'data' USING ${storer}; c = LOAD 'data' USING ${loader}; DESCRIBE c; DUMP c;`,
+    { in: "a\t1\n" },
+  );
+  expect(rows).toEqual(["c: {k: chararray,k_3: chararray,k_2: int}", "(a,z,1)"]);
+});
+
 test("BinStorage keeps dates, big numbers and long texts", async () => {
   const row = `2021-03-04T05:06:07.089+05:30\t-128\t1.50\t${"x".repeat(700_000)}\n`;
   const schema = "AS (t:datetime, bi:biginteger, bd:bigdecimal, s:chararray)";

@@ -81,6 +81,12 @@ STORE few INTO 'few';
 });
 
 describe("ILLUSTRATE", () => {
+  test("refuses -script by name", async () => {
+    await expect(runScript("ILLUSTRATE -script a.pig")).rejects.toThrow(
+      "support ILLUSTRATE -script",
+    );
+  });
+
   test("shows real rows of each step in order, and writes nothing", async () => {
     const { stdout, outputs } = await runScript(`${RELATIONS}ILLUSTRATE best;`, FILES);
     const blocks = stdout.trimEnd().split("\n\n");

@@ -62,3 +62,10 @@ test("a bound class answers to the name that udf.import.list leaves, unless a bu
   );
   expect(rows).toEqual(["(x!,x!,X)"]);
 });
+
+test("SET takes an equals sign, and without a value prints one property or all", async () => {
+  const { rows } = await runScript(
+    "SET b = 'x = y';\nSET a=1;\nSET fs.s3a.secret.key hush;\nSET b;\nSET c\nSET",
+  );
+  expect(rows).toEqual(["b=x = y", "c is not defined", "a=1", "b=x = y", "fs.s3a.secret.key=***"]);
+});

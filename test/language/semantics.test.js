@@ -124,3 +124,17 @@ test.for([
   const result = runScript(`u = LOAD 'in'; r = ${relation}; DUMP r;`, { in: "a\n" });
   await expect(result).rejects.toThrow(message);
 });
+
+test("FLATTEN of an untyped value says when it leaves fields out", async () => {
+  const flatten = (as) =>
+    runScript(
+      `u = LOAD 'in'; m = FOREACH u GENERATE TOMAP('a', 1, 'b', TOBAG(($0, $1))) AS m;
+      r = FOREACH m GENERATE FLATTEN(m#'b') ${as}; DUMP r;`,
+      { in: "x\ty\n" },
+    );
+  expect(await flatten("")).toMatchObject({
+    rows: ["(x)"],
+    warnings: [{ code: "fields-left-out", statement: "script.pig:2" }],
+  });
+  expect(await flatten("AS (p, q)")).toMatchObject({ rows: ["(x,y)"], warnings: [] });
+});

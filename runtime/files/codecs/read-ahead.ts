@@ -5,7 +5,7 @@ export function stopsShort(): never {
 }
 
 /** Chunks held ready for a decoder that can't wait for them. */
-export interface ReadAhead {
+interface ReadAhead {
   readonly ready: Uint8Array[];
   /** The bytes that have come so far, whether or not they are still in `ready`. */
   received: number;

@@ -5,7 +5,7 @@ import { mountHint } from "../drivers.js";
 import { HTTP_ADDRESS } from "./name-nodes.js";
 import { LONGEST_SILENCE_MS } from "./ranged-input.js";
 
-export interface Exchange {
+interface Exchange {
   readonly request: ClientRequest;
   readonly response: Promise<IncomingMessage>;
 }

@@ -2,6 +2,7 @@
 import { fail, quote } from "../../errors.js";
 import { bytearray } from "../../values/untyped.js";
 import type { Kind, Schema, Type } from "../../values/value.js";
+import { distinctNames } from "../distinct-names.js";
 import { needsSchema } from "../writers.js";
 
 const PRIMITIVES = [
@@ -102,7 +103,7 @@ export function avroSchemaFor(schema: Schema, name: string, namespace?: string):
     if (!fields) return needsSchema("AvroStorage", `the tuples in \`${wanted}\``);
     const earlier = uses.get(wanted) ?? 0;
     uses.set(wanted, earlier + 1);
-    const names = fields.map(([name], i) => legal(name ?? `${wanted}_${i}`));
+    const names = distinctNames(fields.map(([name], i) => legal(name ?? `${wanted}_${i}`)));
     return {
       type: "record",
       name: earlier === 0 ? wanted : `${wanted}_${earlier}`,

@@ -7,7 +7,7 @@ import type { Writing } from "../format.js";
 import { CR, LF, QUOTE } from "../line-scanner.js";
 import { type BufferedSink, FLUSH_BYTES, reportSeparator } from "../part-writer.js";
 
-export interface CsvStyle {
+interface CsvStyle {
   readonly delimiter: number;
   /** Whether a line end is a reason to quote a field. */
   readonly multiline: boolean;

@@ -9,6 +9,7 @@ import { chararray } from "../../values/scalar-types.js";
 import { Text } from "../../values/text.js";
 import { bytearray, looseTuple } from "../../values/untyped.js";
 import type { Bag, PigMap, Schema, Tuple, Type, Value } from "../../values/value.js";
+import { distinctNames } from "../distinct-names.js";
 import { needsSchema, storedNames } from "../writers.js";
 
 type Annotations = Omit<SchemaElement, "name">;
@@ -95,7 +96,9 @@ export class Columns {
   }
 
   private fields(schema: Schema, place: Place): Shredder {
-    const fields = storedNames(schema).map((name, i) => this.optional(name, schema[i][1], place));
+    const fields = distinctNames(storedNames(schema)).map((name, i) =>
+      this.optional(name, schema[i][1], place),
+    );
     return (tuple, repetition) => {
       for (let i = 0; i < fields.length; i++) fields[i]((tuple as Tuple)[i] ?? null, repetition);
     };

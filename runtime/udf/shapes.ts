@@ -2,10 +2,10 @@
 import { fail } from "../errors.js";
 import type { Long } from "../values/long.js";
 import { fromPlain, toPlain } from "../values/plain.js";
-import { text } from "../values/byte-writer.js";
 import type { Text } from "../values/text.js";
 import { bytearray, fieldType } from "../values/untyped.js";
 import type { Bag, PigMap, Tuple, Type, Value } from "../values/value.js";
+import { StringWindow, textOfString } from "./strings.js";
 
 /** What a TypeScript type says beyond its Pig type. Without a form, the value is as `toPlain` gives it. */
 export type Shape = {
@@ -76,8 +76,10 @@ export function converterFor(shape: Shape, type: Type, name: string): Converter 
           `${name} is null, which its TypeScript type doesn't allow`,
           "add `| null` to the type, or FILTER such rows out",
         );
-  if (type.kind === "chararray")
-    return (value) => (value === null ? forNull() : (value as Text).toString());
+  if (type.kind === "chararray") {
+    const window = new StringWindow();
+    return (value) => (value === null ? forNull() : window.stringOf(value as Text));
+  }
   if (type.kind === "int" || type.kind === "double") return (value) => value ?? forNull();
   if (type.kind === "long") return (value) => (value === null ? forNull() : BigInt(value as Long));
   const convert = presentConverter(shape, type, name);
@@ -89,8 +91,13 @@ export function resultConverterFor(type: Type): (plain: unknown) => Value {
   const { kind, fields = [] } = type;
   if (kind === "double")
     return (plain) => (typeof plain === "number" ? plain : fromPlain(plain, type));
+  if (kind === "boolean")
+    return (plain) => (typeof plain === "boolean" ? plain : fromPlain(plain, type));
+  if (kind === "int")
+    return (plain) =>
+      typeof plain === "number" && plain === (plain | 0) ? plain | 0 : fromPlain(plain, type);
   if (kind === "chararray")
-    return (plain) => (typeof plain === "string" ? text(plain) : fromPlain(plain, type));
+    return (plain) => (typeof plain === "string" ? textOfString(plain) : fromPlain(plain, type));
   if (kind === "long") {
     return (plain) => {
       const number = typeof plain === "bigint" ? Number(plain) : NaN;

@@ -9,7 +9,7 @@ export default defineConfig({
     maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    env: { TZ: "UTC" },
+    env: { TZ: "UTC", PIGC_CACHE: "" },
     // The built product and the modules that it emits are loaded by Node itself, as users load them.
     server: { deps: { external: [/\/dist\//, /\.pigc\.mjs$/] } },
   },

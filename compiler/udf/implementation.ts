@@ -1,20 +1,13 @@
 // An export of a user's module, as one statement uses it.
-import type { Node, ParameterDeclaration, Signature, Type } from "ts-morph";
 import type { Analysis } from "../analyze/analysis.js";
 import type { Span } from "../diagnostics/span.js";
 import type { CallSite } from "../catalog/declaration.js";
 import { literal } from "../plan/build.js";
 import type { Imported, Literal, LiteralValue } from "../plan/expressions.js";
-import { type PlainType, plainTypeOf, shapeOf } from "./plain-types.js";
+import type { ExportedType, Parameter } from "./exported-type.js";
+import { type PlainType, shapeOf } from "./plain-types.js";
 
 const paths = process.getBuiltinModule("node:path");
-
-export interface Parameter {
-  readonly name: string;
-  readonly plain: PlainType;
-  readonly isOptional: boolean;
-  readonly isRest: boolean;
-}
 
 const OPTION_READERS: Record<string, ((text: string) => LiteralValue | undefined) | undefined> = {
   chararray: (text) => text,
@@ -27,8 +20,7 @@ const OPTION_READERS: Record<string, ((text: string) => LiteralValue | undefined
 
 export class Implementation {
   /** Of the export, or of what it makes if it takes the script's options. */
-  private readonly type: Type;
-  private readonly node: Node;
+  private readonly type: ExportedType;
   private readonly options?: readonly LiteralValue[];
   readonly file: string;
 
@@ -41,17 +33,14 @@ export class Implementation {
     span: Span,
     analysis: Analysis,
   ) {
-    const { type, node } = analysis.userCode.typeScript.typeOf(exported, span);
-    this.node = node;
+    const type = analysis.userCode.typeScript.typeOf(exported, span);
     this.file = paths.basename(exported.file);
-    const signature = type.getCallSignatures().at(0);
-    const made = signature?.getReturnType();
-    const isMethod = (method: string) =>
-      made?.getProperty(method)?.getTypeAtLocation(node).getCallSignatures().length;
-    const isFactory =
-      signature && made && (made.getCallSignatures().length > 0 || methods.some(isMethod));
+    const made = type.result;
+    const isFactory = [made, ...methods.map((method) => made.method(method))].some(
+      (callable) => callable.signatureCount > 0,
+    );
     this.type = isFactory ? made : type;
-    if (isFactory) this.options = this.readOptions(signature);
+    if (isFactory) this.options = this.readOptions(type);
     else if (site.options.length > 0)
       this.refuse(
         "it takes no options",
@@ -66,7 +55,7 @@ export class Implementation {
     );
   }
 
-  private readOptions(factory: Signature): LiteralValue[] {
+  private readOptions(factory: ExportedType): LiteralValue[] {
     const { options } = this.site;
     const parameters = this.parametersFor(factory, options.length, "option");
     return options.map((text, i) => {
@@ -80,32 +69,24 @@ export class Implementation {
   }
 
   /** Of the function itself, or of one of the object's methods. */
-  signatureOf(method?: string, type = this.type): Signature | undefined {
-    const callable = method ? type.getProperty(method)?.getTypeAtLocation(this.node) : type;
-    const signatures = callable?.getCallSignatures() ?? [];
-    if (signatures.length > 1) this.refuse("it has overloads", "give it one signature");
-    return signatures.at(0);
+  signatureOf(method?: string, type = this.type): ExportedType | undefined {
+    const callable = method ? type.method(method) : type;
+    const count = callable.signatureCount;
+    if (count > 1) this.refuse("it has overloads", "give it one signature");
+    return count === 1 ? callable : undefined;
   }
 
-  plainType(type: Type, isResult: boolean): PlainType {
-    return plainTypeOf(type, {
-      node: this.node,
-      isResult,
-      refuse: (...facts) => this.refuse(...facts),
-    });
+  resultType(type: ExportedType): PlainType {
+    return type.asResult((...facts) => this.refuse(...facts));
+  }
+
+  parametersOf(signature: ExportedType): Parameter[] {
+    return signature.parameters((...facts) => this.refuse(...facts));
   }
 
   /** One for each of `count` values. */
-  parametersFor(signature: Signature, count: number, what = "argument"): Parameter[] {
-    const all = signature.getParameters().map((symbol): Parameter => {
-      const declaration = symbol.getValueDeclaration() as ParameterDeclaration | undefined;
-      const isRest = declaration?.isRestParameter() ?? false;
-      const isOptional = declaration?.isOptional() ?? false;
-      const type = symbol.getTypeAtLocation(this.node);
-      const plain = this.plainType(isRest ? (type.getArrayElementType() ?? type) : type, false);
-      const ifNull = plain.ifNull ?? (isOptional && !isRest ? "undefined" : undefined);
-      return { name: symbol.getName(), plain: { ...plain, ifNull }, isOptional, isRest };
-    });
+  parametersFor(signature: ExportedType, count: number, what = "argument"): Parameter[] {
+    const all = this.parametersOf(signature);
     const isTooMany = count > all.length && !all.at(-1)?.isRest;
     if (isTooMany || all.slice(count).some(({ isOptional }) => !isOptional)) {
       const names = all.map(({ name, isOptional }) => (isOptional ? `[${name}]` : name));

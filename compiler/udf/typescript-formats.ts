@@ -1,11 +1,11 @@
 // LOAD and STORE with a loader or storer that is written in TypeScript.
-import type { Signature, Type } from "ts-morph";
 import type { Analysis } from "../analyze/analysis.js";
 import type { FormatDeclaration, FormatSite, FormatUse } from "../catalog/declaration.js";
 import type { Span } from "../diagnostics/span.js";
 import { descriptor, prepared } from "../plan/build.js";
 import type { Expression, Imported } from "../plan/expressions.js";
 import * as t from "../plan/types.js";
+import type { ExportedType } from "./exported-type.js";
 import { fittedRow } from "./fitting.js";
 import { Implementation } from "./implementation.js";
 import type { PlainType } from "./plain-types.js";
@@ -13,16 +13,10 @@ import type { PlainType } from "./plain-types.js";
 const LOADER_METHODS = ["parseLine", "readFile", "readLocation"];
 const STORER_METHODS = ["formatLine", "openFile", "openLocation"];
 
-/** The `Row` of an `Iterable<Row>` or an `AsyncIterable<Row>`, or of a union of them. */
-function elementOf(rows: Type): Type {
-  const [first = rows] = rows.getUnionTypes();
-  return first.getTypeArguments().at(0) ?? first;
-}
-
 class UserFormat {
   private readonly implementation: Implementation;
   private readonly method: string;
-  private readonly signature: Signature;
+  private readonly signature: ExportedType;
 
   constructor(
     name: string,
@@ -76,10 +70,9 @@ class UserFormat {
   }
 
   load(): FormatUse {
-    const result = this.signature.getReturnType();
-    const plain = this.implementation.plainType(
-      this.method === "parseLine" ? result : elementOf(result),
-      true,
+    const { result } = this.signature;
+    const plain = this.implementation.resultType(
+      this.method === "parseLine" ? result : result.element,
     );
     // An array of strings or numbers is the fields of a row here, and not a bag.
     const { type } =
@@ -91,10 +84,8 @@ class UserFormat {
   private storedRow(): PlainType {
     const { implementation, method, signature } = this;
     if (method === "formatLine") return implementation.parametersFor(signature, 1)[0].plain;
-    const [opened = signature.getReturnType()] = signature.getReturnType().getUnionTypes();
-    const writer = opened.getSymbol()?.getName() === "Promise" ? elementOf(opened) : opened;
     const write =
-      implementation.signatureOf("write", writer) ??
+      implementation.signatureOf("write", signature.result.awaited) ??
       implementation.refuse(`what ${method} returns has no \`write\``);
     const [{ plain: rows }] = implementation.parametersFor(write, 1);
     return rows.parts?.[0] ?? { type: t.bytearray, isOpen: true };

@@ -1,11 +1,11 @@
 // Calls of functions and aggregates that are written in TypeScript.
-import type { Signature } from "ts-morph";
 import type { Analysis } from "../analyze/analysis.js";
 import type { CallSite, FunctionDeclaration } from "../catalog/declaration.js";
 import type { Span } from "../diagnostics/span.js";
 import { aggregate, call, cast, descriptor, literal, member, prepared } from "../plan/build.js";
 import type { CallTraits, Expression, Imported, Prepared } from "../plan/expressions.js";
 import * as t from "../plan/types.js";
+import type { ExportedType } from "./exported-type.js";
 import { fitted, fittedRow } from "./fitting.js";
 import { Implementation } from "./implementation.js";
 import { type PlainType, rowFor } from "./plain-types.js";
@@ -71,7 +71,7 @@ function refusal(
 
 function functionCall(
   implementation: Implementation,
-  signature: Signature,
+  signature: ExportedType,
   site: CallSite,
 ): Expression {
   const args = implementation
@@ -87,7 +87,7 @@ function functionCall(
       );
       return [fitted(value, plain, refuse), plain] as const;
     });
-  const { type } = implementation.plainType(signature.getReturnType(), true);
+  const { type } = implementation.resultType(signature.result);
   return callOf(implementation, undefined, args, type, UNKNOWN_EFFECTS);
 }
 
@@ -135,7 +135,7 @@ function aggregateCall(
     literal(statement),
   );
   const total = aggregate(given[0], stateOf, { combine: combiner });
-  const { type } = implementation.plainType(finish.getReturnType(), true);
+  const { type } = implementation.resultType(finish.result);
   return callOf(implementation, "finish", [[total, state]], type, UNKNOWN_EFFECTS);
 }
 
@@ -151,7 +151,7 @@ export function typeScriptFunction(
     const signature = implementation.signatureOf();
     const { file, line } = analysis.origin;
     if (!signature) return aggregateCall(implementation, site, `${file}:${line}`);
-    const spread = row && signature.getParameters().map((_, i) => member(row, i));
+    const spread = row && implementation.parametersOf(signature).map((_, i) => member(row, i));
     if (spread && implementation.parametersFor(signature, spread.length).at(-1)?.isRest)
       implementation.refuse(
         "`*` without a schema can't fill a rest parameter",

@@ -31,6 +31,11 @@ export function daysInMonth(year: number, month: number): number {
   return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
 }
 
+/** Whether a month has a day, which is from 1. */
+export function hasDay(year: number, month: number, day: number): boolean {
+  return day <= 28 || day <= daysInMonth(year, month);
+}
+
 function daysBeforeYear(yearOfEra: number): number {
   return yearOfEra * 365 + (yearOfEra >> 2) - ((yearOfEra / 100) | 0);
 }
@@ -40,10 +45,13 @@ function daysBeforeMonth(monthFromMarch: number): number {
 }
 
 export function daysFromCivil(year: number, month: number, day: number): number {
-  const marchYear = month > 2 ? year : year - 1;
-  const era = Math.floor(marchYear / 400);
-  const dayOfYear = daysBeforeMonth((month + 9) % 12) + day - 1;
-  return era * DAYS_PER_ERA + daysBeforeYear((marchYear - era * 400) | 0) + dayOfYear - EPOCH_DAY;
+  // All ones in January and February. A branch on the month would often be mispredicted.
+  const early = (month - 3) >> 31;
+  const marchYear = year + early;
+  const centuries = Math.floor(marchYear / 100);
+  const leapDays = Math.floor(marchYear / 4) - centuries + (centuries >> 2);
+  const dayOfYear = daysBeforeMonth(month - 3 + (early & 12)) + day - 1;
+  return marchYear * 365 + leapDays + dayOfYear - EPOCH_DAY;
 }
 
 /** Rows tend to share their days, and finding one here is several times as fast as dividing. */

@@ -6,14 +6,16 @@ import {
   daysInMonth,
   daysInYear,
   firstMonday,
+  hasDay,
   MILLIS_PER_DAY,
   MILLIS_PER_HOUR,
   MILLIS_PER_MINUTE,
   timeOfDay,
   weeksInYear,
 } from "./calendar.js";
+import { POWERS_OF_TEN } from "./parse-numbers.js";
 import { printLong } from "./print-numbers.js";
-import type { Text } from "./text.js";
+import { type Text, viewOf } from "./text.js";
 import { defaultZone, fixedZone, type Zone } from "./zone.js";
 
 /** An instant, and the zone in which its fields are read. */
@@ -34,24 +36,35 @@ export class DateTime {
   }
 }
 
+/** The characters of a number below 100, the first in the higher byte. */
+function digitPair(value: number): number {
+  const tens = (value / 10) | 0;
+  return 0x3030 | (tens << 8) | (value - tens * 10);
+}
+
 /** Prints at least `width` digits, after a minus if there is one. */
 export function printPadded(out: ByteWriter, value: number, width: number): void {
-  if (width === 2 && value >= 0 && value < 100) {
-    const tens = (value / 10) | 0;
-    out.reserve(2);
-    out.view.setUint16(out.length, 0x3030 | (tens << 8) | (value - tens * 10));
-    out.length += 2;
-    return;
-  }
+  if (width > 4 || value < 0 || value >= POWERS_OF_TEN[width])
+    return printAnyPadded(out, value, width);
+  const hundreds = (value / 100) | 0;
+  const four = (digitPair(hundreds) << 16) | digitPair(value - hundreds * 100);
+  out.reserve(4);
+  out.view.setInt32(out.length, four << (32 - 8 * width));
+  out.length += width;
+}
+
+function printAnyPadded(out: ByteWriter, value: number, width: number): void {
   if (value < 0) out.appendString("-");
   const magnitude = Math.abs(value);
   for (let limit = 10; width > 1; width--, limit *= 10) if (magnitude < limit) out.byte(0x30);
   printLong(out, magnitude);
 }
 
-function printField(out: ByteWriter, before: string, value: number, width = 2): void {
-  out.byte(before.charCodeAt(0));
-  printPadded(out, value, width);
+/** Prints a character and two digits. */
+function printField(out: ByteWriter, before: string, value: number): void {
+  out.reserve(4);
+  out.view.setInt32(out.length, (before.charCodeAt(0) << 24) | (digitPair(value) << 8));
+  out.length += 3;
 }
 
 /** Prints `2021-03-04T05:06:07.089+05:30`. */
@@ -66,8 +79,9 @@ export function printDateTime(out: ByteWriter, value: DateTime): void {
   printField(out, "T", (time / MILLIS_PER_HOUR) | 0);
   printField(out, ":", ((time / MILLIS_PER_MINUTE) | 0) % 60);
   printField(out, ":", ((time / 1000) | 0) % 60);
-  printField(out, ".", time % 1000, 3);
-  if (offset === 0) return out.appendString("Z");
+  out.byte(0x2e);
+  printPadded(out, time % 1000, 3);
+  if (offset === 0) return out.byte(0x5a);
   printOffset(out, offset, ":");
   if (offset % MILLIS_PER_MINUTE !== 0) printField(out, ":", (Math.abs(offset) / 1000) % 60);
 }
@@ -82,14 +96,26 @@ export function printOffset(out: ByteWriter, offset: number, separator: string):
 
 export const LAST_YEAR = 292_278_993;
 
+/** Higher than any part of a date, even as its last two digits. */
+export const NO_DIGITS = 10_000;
+
+/** The value of the two digits in a word's lower half, or NO_DIGITS. */
+export function twoDigits(word: number): number {
+  const digits = word ^ 0x3030;
+  const areDigits = ((digits | (digits + 0x7676)) & 0x8080) === 0;
+  return areDigits ? (digits & 0xff) * 10 + ((digits >> 8) & 0xff) : NO_DIGITS;
+}
+
 /** Reads the parts of a date as Joda-Time does. A part that is missing or wrong gives NaN. */
 export class DateReader {
-  bytes: Uint8Array = Buffer.alloc(0);
+  bytes: Buffer = Buffer.alloc(0);
+  view = viewOf(this.bytes);
   at = 0;
   end = 0;
 
   start(text: Text): void {
     this.bytes = text.bytes;
+    this.view = text.view;
     this.at = text.start;
     this.end = text.end;
   }
@@ -139,6 +165,21 @@ export class DateReader {
 
   /** An ISO 8601 date, in days since 1970. */
   days(): number {
+    const { view, at } = this;
+    if (at + 10 > this.end) return this.daysInAnyForm();
+    const start = view.getInt32(at, true);
+    const middle = view.getInt32(at + 4, true);
+    const year = twoDigits(start) * 100 + twoDigits(start >> 16);
+    const month = twoDigits(middle >> 8);
+    const day = twoDigits(view.getUint16(at + 8, true));
+    const isUsual = (middle & 0xff0000ff) === 0x2d00002d && year < NO_DIGITS && month <= 12;
+    if (!isUsual || month === 0 || day === 0 || !hasDay(year, month, day))
+      return this.daysInAnyForm();
+    this.at = at + 10;
+    return daysFromCivil(year, month, day);
+  }
+
+  private daysInAnyForm(): number {
     const year = this.year(9);
     if (Number.isNaN(year)) return NaN;
     if (!this.skips("-")) return daysFromCivil(year, 1, 1);
@@ -155,23 +196,39 @@ export class DateReader {
   }
 
   time(): number {
+    const { view, at } = this;
+    const start = view.getInt32(at, true);
+    const rest = view.getInt32(at + 4, true);
+    const hour = twoDigits(start);
+    const minute = twoDigits((start >>> 24) | (rest << 8));
+    const second = twoDigits(rest >> 16);
+    const hasColons = ((start & 0xff0000) | (rest & 0xff00)) === 0x3a3a00;
+    if (at + 8 > this.end || !hasColons || hour > 23 || minute > 59 || second > 59)
+      return this.timeInAnyForm();
+    this.at = at + 8;
+    return this.withFraction(((hour * 60 + minute) * 60 + second) * 1000, 1000);
+  }
+
+  private timeInAnyForm(): number {
     if (this.digitsAhead(1) === 0) return 0;
     let unit = MILLIS_PER_HOUR;
     let time = this.number(2, 0, 23) * unit;
     while (unit > 1000 && this.skips(":")) time += this.number(2, 0, 59) * (unit /= 60);
+    return this.withFraction(time, unit);
+  }
+
+  private withFraction(time: number, unit: number): number {
+    if (this.at === this.end) return time;
     return this.skips(".") || this.skips(",") ? time + this.fraction(18, unit) : time;
   }
 
   /** Exactly two digits, perhaps after a colon. Otherwise nothing is read, and it gives -1. */
   private pair(highest: number): number {
-    const { bytes } = this;
-    const at = bytes[this.at] === 0x3a ? this.at + 1 : this.at;
-    if (at + 2 > this.end) return -1;
-    const tens = bytes[at] - 0x30;
-    const ones = bytes[at + 1] - 0x30;
-    if (tens >>> 0 > 9 || ones >>> 0 > 9 || tens * 10 + ones > highest) return -1;
+    const at = this.bytes[this.at] === 0x3a ? this.at + 1 : this.at;
+    const value = at + 2 > this.end ? NO_DIGITS : twoDigits(this.view.getUint16(at, true));
+    if (value > highest) return -1;
     this.at = at + 2;
-    return tens * 10 + ones;
+    return value;
   }
 
   /** `Z`, or hours with a sign, and perhaps minutes and seconds. */
@@ -181,7 +238,7 @@ export class DateReader {
     const hours = this.pair(23);
     if (hours < 0) return NaN;
     const minutes = this.pair(59);
-    const seconds = minutes < 0 ? 0 : this.pair(59);
+    const seconds = minutes < 0 || this.at === this.end ? 0 : this.pair(59);
     const offset = ((hours * 60 + Math.max(minutes, 0)) * 60 + Math.max(seconds, 0)) * 1000;
     return negative ? 0 - offset : offset;
   }

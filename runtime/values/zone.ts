@@ -3,8 +3,11 @@ import { dayOf, MILLIS_PER_DAY } from "./calendar.js";
 /** The range of JavaScript's Date, and so of Node's zone data. */
 const LAST_INSTANT = 8.64e15;
 
+const RECENT_DAYS = 1 << 12;
+
 /** The offsets around one day, in which a zone changes at most once. */
 interface DayOffsets {
+  readonly day: number;
   readonly before: number;
   readonly change: number;
   readonly after: number;
@@ -13,25 +16,39 @@ interface DayOffsets {
 /** A time zone: a fixed offset, or the rules of a named one. Offsets are milliseconds. */
 export class Zone {
   private readonly days = new Map<number, DayOffsets>();
+  /** Some of those, where they are found several times as fast. */
+  private readonly recent: (DayOffsets | undefined)[];
 
   constructor(
     /** Null for a fixed offset. */
     readonly name: string | null,
     private readonly fixedOffset: number,
     private readonly lookUp?: (instant: number) => number,
-  ) {}
+  ) {
+    this.recent = new Array<undefined>(lookUp ? RECENT_DAYS : 0);
+  }
 
   offsetAt(instant: number): number {
-    if (!this.lookUp) return this.fixedOffset;
+    return this.lookUp === undefined ? this.fixedOffset : this.offsetByRules(instant, this.lookUp);
+  }
+
+  private offsetByRules(instant: number, lookUp: (instant: number) => number): number {
     const day = dayOf(instant);
-    let offsets = this.days.get(day);
-    if (!offsets) this.days.set(day, (offsets = offsetsOfDay(day, this.lookUp)));
+    const slot = day & (RECENT_DAYS - 1);
+    let offsets = this.recent[slot];
+    if (offsets === undefined || offsets.day !== day) {
+      offsets = this.recent[slot] = this.days.get(day) ?? offsetsOfDay(day, lookUp);
+      this.days.set(day, offsets);
+    }
     return instant < offsets.change ? offsets.before : offsets.after;
   }
 
   /** When clocks here first show a local time. Null if they skip it. */
   instantOf(local: number): number | null {
-    if (!this.lookUp) return local - this.fixedOffset;
+    return this.lookUp === undefined ? local - this.fixedOffset : this.instantByRules(local);
+  }
+
+  private instantByRules(local: number): number | null {
     const early = local - this.offsetAt(local - MILLIS_PER_DAY);
     if (early + this.offsetAt(early) === local) return early;
     const late = local - this.offsetAt(local + MILLIS_PER_DAY);
@@ -52,7 +69,7 @@ function offsetsOfDay(day: number, lookUp: (instant: number) => number): DayOffs
     if (lookUp(middle) === before) low = middle;
     else change = middle;
   }
-  return { before, change, after };
+  return { day, before, change, after };
 }
 
 export const UTC = /* @__PURE__ */ new Zone(null, 0);
@@ -96,8 +113,8 @@ export function defaultZone(): Zone {
 }
 
 function hostZone(): Zone {
-  // Starting Intl takes about 20 ms, which a host that says it is in UTC needn't pay.
-  if (process.env.TZ === "UTC") return UTC;
+  // Starting Intl takes about 20 ms, which a host in UTC needn't pay.
+  if (process.env.TZ === "UTC" || Date().endsWith("(Coordinated Universal Time)")) return UTC;
   return namedZone(new Intl.DateTimeFormat().resolvedOptions().timeZone) ?? UTC;
 }
 

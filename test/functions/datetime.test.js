@@ -20,6 +20,9 @@ test.each([
   ["2020-W53-5", "xxxx-'W'ww-e", "2021-01-01T00:00:00.000Z"],
   ["2021-05-09", "YYYY-MM-DD", "2021-01-09T00:00:00.000Z"],
   ["7.123456", "s.SSSSSS", "1970-01-01T00:00:07.123Z"],
+  ["12021-03-09", "yyyy-MM-dd", "12021-03-09T00:00:00.000Z"],
+  ["21-3-9", "yyyy-MM-dd", "0021-03-09T00:00:00.000Z"],
+  ["09/sep/2021:14:05:07 -0130", "dd/MMM/yyyy:HH:mm:ss Z", "2021-09-09T15:35:07.000Z"],
   ["44 BC", "Y G", "-0043-01-01T00:00:00.000Z"],
 ])("%s is read by %s as Joda-Time reads it", (text, spelling, expected) => {
   expect(read(text, spelling)).toBe(expected);
@@ -45,6 +48,56 @@ test("what a pattern prints, it reads back, and the fields are JavaScript's", ()
   };
   fc.assert(fc.property(fc.integer({ min: -6e13, max: 2e14 }), roundTrips), { numRuns: 1000 });
 });
+
+test("the name of every month and day is read, long or short", () => {
+  for (const spelling of ["EEE dd MMM yyyy", "EEEE dd MMMM yyyy"].map(pattern)) {
+    for (let days = 0; days < 400; days++) {
+      const value = pig.dateFromMillis(days * 86_400_000);
+      const printed = pig.printDate(value, spelling);
+      expect(pig.printDate(pig.readDate(printed, spelling), spelling).toString()).toBe(
+        `${printed}`,
+      );
+    }
+  }
+});
+
+test.each(["2021-02-29", "2021-00-10", "2021-01-1x", "2021-01-10T24:00:00", "2021-01-10T10:60:00"])(
+  "%s only looks like ISO 8601",
+  (text) => expect(pig.datetime.parse(pig.text(text))).toBeNull(),
+);
+
+test("a date ends where its view does", () => {
+  const whole = pig.text("2021-03-19T14:05:17");
+  const upTo = (length) => whole.slice(whole.start, whole.start + length);
+  const full = pattern("yyyy-MM-dd'T'HH:mm:ss");
+  expect(pig.getDay(pig.dateFromIso(upTo(9)))).toBe(1);
+  expect(pig.getSecond(pig.dateFromIso(upTo(18)))).toBe(1);
+  expect(pig.getSecond(pig.readDate(upTo(18), full))).toBe(1);
+  expect(() => pig.readDate(upTo(16), full)).toThrow("doesn't fit");
+});
+
+test("a zone's offsets are right for days that are years apart", () => {
+  const oslo = zone("Europe/Oslo");
+  const format = new Intl.DateTimeFormat("en", { timeZone: "Europe/Oslo", timeStyle: "full" });
+  for (let millis = 4e11; millis < 2e12; millis += 512 * 86_400_000)
+    expect(oslo.offsetAt(millis)).toBe(format.format(millis).includes("Summer") ? 72e5 : 36e5);
+});
+
+test.each([
+  ["P", {}],
+  ["p1y-2m3w40d", { years: 1, months: -2, weeks: 3, days: 40 }],
+  ["P1MT1M", { months: 1, millis: 60_000 }],
+  ["PT1H-0,5S", { millis: 3_599_500 }],
+  ["PT12345678901.0019S", { millis: 12_345_678_901_001 }],
+])("the duration %s is read", (spelling, parts) => {
+  const none = { years: 0, months: 0, weeks: 0, days: 0, millis: 0 };
+  expect(pig.duration(pig.text(spelling))).toEqual({ ...none, ...parts });
+});
+
+test.each(["", "1D", "PT", "P1", "PD", "P-D", "P1D1Y", "P1T1H", "PT1.5H", "PT.5S", "PT1S "])(
+  "%j is no duration",
+  (spelling) => expect(() => pig.duration(pig.text(spelling))).toThrow("not an ISO 8601 duration"),
+);
 
 test("zones outside America have their abbreviations", () => {
   const named = (name) => {

@@ -3,7 +3,7 @@ import { fail } from "../../errors.js";
 import type { Long } from "../../values/long.js";
 import type { Text } from "../../values/text.js";
 import type { Bag, Tuple } from "../../values/value.js";
-import { durationFromString } from "../datetime/arithmetic.js";
+import { durationFromString } from "../datetime/duration.js";
 import { randomUuid } from "../math/random.js";
 
 /** The milliseconds of a pause that is spelled like `30m` or `1h30m`. */

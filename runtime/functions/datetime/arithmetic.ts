@@ -1,5 +1,5 @@
 // Adding to datetimes, measuring between them and cutting them back, by Joda-Time's rules.
-import { fail, quote } from "../../errors.js";
+import { fail } from "../../errors.js";
 import {
   civilFromDays,
   dayOf,
@@ -7,47 +7,12 @@ import {
   daysFromCivil,
   daysInMonth,
   MILLIS_PER_DAY,
-  MILLIS_PER_HOUR,
-  MILLIS_PER_MINUTE,
   timeOfDay,
 } from "../../values/calendar.js";
 import { DateTime } from "../../values/datetime.js";
 import { doubleToLong, type Long } from "../../values/long.js";
 import type { Zone } from "../../values/zone.js";
-import { remembering } from "../text/remembering.js";
-
-/** An ISO 8601 duration. How long its calendar parts are depends on when they start. */
-export interface Duration {
-  readonly years: number;
-  readonly months: number;
-  readonly weeks: number;
-  readonly days: number;
-  readonly millis: number;
-}
-
-const DURATION_FORM =
-  /^P(?:(-?\d+)Y)?(?:(-?\d+)M)?(?:(-?\d+)W)?(?:(-?\d+)D)?(?:T(?=.)(?:(-?\d+)H)?(?:(-?\d+)M)?(?:(-?\d+)(?:[.,](\d*))?S)?)?$/i;
-
-export function durationFromString(spelling: string): Duration {
-  const match =
-    DURATION_FORM.exec(spelling) ??
-    fail(
-      "bad-duration",
-      `${quote(spelling)} is not an ISO 8601 duration`,
-      "a day is 'P1D', and an hour and a half is 'PT1H30M'",
-    );
-  const part = (group: number) => Number(match[group] ?? 0);
-  const millis = Number((match[7] ?? "") + (match[8] ?? "").padEnd(3, "0").slice(0, 3));
-  return {
-    years: part(1),
-    months: part(2),
-    weeks: part(3),
-    days: part(4),
-    millis: part(5) * MILLIS_PER_HOUR + part(6) * MILLIS_PER_MINUTE + millis,
-  };
-}
-
-export const duration = /* @__PURE__ */ remembering(durationFromString);
+import type { Duration } from "./duration.js";
 
 /** A day that the new month lacks becomes its last day. */
 function addMonths(millis: number, zone: Zone, months: number): number {
@@ -55,7 +20,8 @@ function addMonths(millis: number, zone: Zone, months: number): number {
   const days = dayOf(millis + zone.offsetAt(millis));
   const from = civilFromDays(days);
   const years = Math.floor((from.month - 1 + months) / 12);
-  const [year, month] = [from.year + years, from.month + months - years * 12];
+  const year = from.year + years;
+  const month = from.month + months - years * 12;
   const day = Math.min(from.day, daysInMonth(year, month));
   return addDays(millis, zone, daysFromCivil(year, month, day) - days);
 }

@@ -1,14 +1,5 @@
 // Joda-Time's patterns, compiled to a list of elements that both reading and printing follow.
 import { fail, quote } from "../../errors.js";
-import {
-  civilFromDays,
-  dayOfWeek,
-  daysFromCivil,
-  MILLIS_PER_HOUR,
-  MILLIS_PER_MINUTE,
-  weekOf,
-  weekYearOf,
-} from "../../values/calendar.js";
 import { LAST_YEAR } from "../../values/datetime.js";
 import { type Text, textFromBytes } from "../../values/text.js";
 import { remembering } from "../text/remembering.js";
@@ -17,48 +8,41 @@ import { remembering } from "../text/remembering.js";
 interface Field {
   readonly lowest: number;
   readonly highest: number;
-  /** Its value on a day since 1970, at a time of day. */
-  readonly of: (days: number, time: number) => number;
   /** The words for its values, from the lowest. The first three letters are the short form. */
   readonly words?: string;
 }
 
-const yearOf = (days: number) => civilFromDays(days).year;
-const hourOf = (_: number, time: number) => (time / MILLIS_PER_HOUR) | 0;
-
 const FIELDS: Readonly<Record<string, Field | undefined>> = {
-  G: { lowest: 0, highest: 1, of: (days) => +(yearOf(days) > 0), words: "BC AD" },
-  C: { lowest: 0, highest: 2_922_789, of: (days) => (Math.abs(yearOf(days)) / 100) | 0 },
-  Y: { lowest: 1, highest: LAST_YEAR, of: (days) => Math.max(yearOf(days), 1 - yearOf(days)) },
-  y: { lowest: 0, highest: LAST_YEAR, of: yearOf },
-  x: { lowest: 0, highest: LAST_YEAR, of: weekYearOf },
-  w: { lowest: 1, highest: 53, of: weekOf },
+  G: { lowest: 0, highest: 1, words: "BC AD" },
+  C: { lowest: 0, highest: 2_922_789 },
+  Y: { lowest: 1, highest: LAST_YEAR },
+  y: { lowest: 0, highest: LAST_YEAR },
+  x: { lowest: 0, highest: LAST_YEAR },
+  w: { lowest: 1, highest: 53 },
   M: {
     lowest: 1,
     highest: 12,
-    of: (days) => civilFromDays(days).month,
     words: "January February March April May June July August September October November December",
   },
-  D: { lowest: 1, highest: 366, of: (days) => days - daysFromCivil(yearOf(days), 1, 0) },
-  d: { lowest: 1, highest: 31, of: (days) => civilFromDays(days).day },
-  e: { lowest: 1, highest: 7, of: dayOfWeek },
+  D: { lowest: 1, highest: 366 },
+  d: { lowest: 1, highest: 31 },
+  e: { lowest: 1, highest: 7 },
   E: {
     lowest: 1,
     highest: 7,
-    of: dayOfWeek,
     words: "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
   },
-  a: { lowest: 0, highest: 1, of: (days, time) => +(hourOf(days, time) >= 12), words: "AM PM" },
-  H: { lowest: 0, highest: 23, of: hourOf },
-  k: { lowest: 1, highest: 24, of: (days, time) => hourOf(days, time) || 24 },
-  K: { lowest: 0, highest: 11, of: (days, time) => hourOf(days, time) % 12 },
-  h: { lowest: 1, highest: 12, of: (days, time) => hourOf(days, time) % 12 || 12 },
-  m: { lowest: 0, highest: 59, of: (_, time) => ((time / MILLIS_PER_MINUTE) | 0) % 60 },
-  s: { lowest: 0, highest: 59, of: (_, time) => ((time / 1000) | 0) % 60 },
-  S: { lowest: 0, highest: 999, of: (_, time) => time % 1000 },
+  a: { lowest: 0, highest: 1, words: "AM PM" },
+  H: { lowest: 0, highest: 23 },
+  k: { lowest: 1, highest: 24 },
+  K: { lowest: 0, highest: 11 },
+  h: { lowest: 1, highest: 12 },
+  m: { lowest: 0, highest: 59 },
+  s: { lowest: 0, highest: 59 },
+  S: { lowest: 0, highest: 999 },
 };
 
-const NO_FIELD: Field = { lowest: 0, highest: 0, of: () => 0 };
+const NO_FIELD: Field = { lowest: 0, highest: 0 };
 
 type Form =
   "number" | "year" | "short year" | "word" | "fraction" | "offset" | "zone id" | "zone name";
@@ -79,20 +63,24 @@ export function wordKey(view: DataView, at: number): number {
   return view.getInt32(at, true) & 0xdfdfdf;
 }
 
+/** The keys of the months all leave different remainders by this, and so do those of the days. */
+export const WORD_SLOTS = 34;
+
 /** A run of one pattern letter. */
 export class Element {
   readonly form: Form;
   readonly field: Field;
   readonly shortWords: readonly Text[];
   readonly longWords: readonly Text[];
-  readonly wordKeys: readonly number[];
+  /** By a key's remainder: the key, with its word's index in the highest byte. */
+  readonly wordsByKey: Int32Array;
   /** The most digits to read. */
   readonly digits: number;
   /** The same if they simply are its value, and otherwise 0. */
   readonly plainDigits: number;
   /** The fixed text that follows it. */
   readonly suffix: Text;
-  /** The suffix if it is one byte, and otherwise -1. */
+  /** The suffix if it is one byte that is no digit, and otherwise -1. */
   readonly separator: number;
   /** What was last read for it. */
   value = 0;
@@ -115,8 +103,13 @@ export class Element {
     this.plainDigits =
       this.form === "number" || this.form === "year" ? Math.min(this.digits, 9) : 0;
     this.suffix = bytesOf(suffix);
-    this.separator = this.suffix.byteLength === 1 ? suffix.charCodeAt(0) : -1;
-    this.wordKeys = words.length > 2 ? this.shortWords.map(({ view }) => wordKey(view, 0)) : [];
+    this.separator =
+      /^\D$/.test(suffix) && this.suffix.byteLength === 1 ? suffix.charCodeAt(0) : -1;
+    this.wordsByKey = new Int32Array(WORD_SLOTS).fill(-1);
+    for (const [index, { view, byteLength }] of this.shortWords.entries()) {
+      const key = wordKey(view, 0);
+      if (byteLength === 3) this.wordsByKey[key % WORD_SLOTS] = key | (index << 24);
+    }
   }
 
   get isNumeric(): boolean {

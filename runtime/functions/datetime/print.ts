@@ -1,5 +1,14 @@
 import { buildText, type ByteWriter } from "../../values/byte-writer.js";
-import { dayOf, timeOfDay } from "../../values/calendar.js";
+import {
+  type CivilDate,
+  civilFromDays,
+  dayOf,
+  dayOfWeek,
+  daysFromCivil,
+  timeOfDay,
+  weekOf,
+  weekYearOf,
+} from "../../values/calendar.js";
 import { type DateTime, printOffset, printPadded } from "../../values/datetime.js";
 import type { Text } from "../../values/text.js";
 import type { Zone } from "../../values/zone.js";
@@ -7,17 +16,73 @@ import type { DatePattern, Element } from "./pattern.js";
 
 export function printDate(value: DateTime, { prefix, elements }: DatePattern): Text {
   const { local } = value;
-  const days = dayOf(local);
+  const date = civilFromDays(dayOf(local));
   const time = timeOfDay(local);
   const out = buildText();
   if (prefix.byteLength > 0) out.append(prefix);
   for (let i = 0; i < elements.length; i++) {
     const element = elements[i];
-    printElement(out, element, element.field.of(days, time), value);
+    const number = numberFor(element.letter, date, time);
+    if (element.plainDigits > 0) printPadded(out, number, element.count);
+    else printElement(out, element, number, value);
     if (element.separator >= 0) out.byte(element.separator);
     else if (element.suffix.byteLength > 0) out.append(element.suffix);
   }
   return out.take();
+}
+
+/** What a pattern letter stands for. The common ones are kept apart, so that V8 inlines them. */
+function numberFor(letter: string, date: CivilDate, time: number): number {
+  switch (letter) {
+    case "y":
+      return date.year;
+    case "M":
+      return date.month;
+    case "d":
+      return date.day;
+    case "H":
+      return (time / 3_600_000) | 0;
+    case "m":
+      return ((time / 60_000) | 0) % 60;
+    case "s":
+      return ((time / 1000) | 0) % 60;
+    default:
+      return numberForRare(letter, date, time);
+  }
+}
+
+function numberForRare(letter: string, date: CivilDate, time: number): number {
+  const { days, year } = date;
+  const hour = numberFor("H", date, time);
+  switch (letter) {
+    case "G":
+      return +(year > 0);
+    case "C":
+      return (Math.abs(year) / 100) | 0;
+    case "Y":
+      return Math.max(year, 1 - year);
+    case "x":
+      return weekYearOf(days);
+    case "w":
+      return weekOf(days);
+    case "D":
+      return days - daysFromCivil(year, 1, 0);
+    case "e":
+    case "E":
+      return dayOfWeek(days);
+    case "a":
+      return +(hour >= 12);
+    case "k":
+      return hour || 24;
+    case "K":
+      return hour % 12;
+    case "h":
+      return hour % 12 || 12;
+    case "S":
+      return time % 1000;
+    default:
+      return 0;
+  }
 }
 
 function printElement(out: ByteWriter, element: Element, number: number, value: DateTime): void {

@@ -4,19 +4,25 @@ import { running } from "../../running.js";
 import {
   dayOfWeek,
   daysFromCivil,
-  daysInMonth,
   daysInYear,
   firstMonday,
+  hasDay,
   MILLIS_PER_DAY,
   weeksInYear,
 } from "../../values/calendar.js";
 import { unconvertible } from "../../values/cast-text.js";
-import { DateReader, DateTime, parseDateTime } from "../../values/datetime.js";
+import {
+  DateReader,
+  DateTime,
+  NO_DIGITS,
+  parseDateTime,
+  twoDigits,
+} from "../../values/datetime.js";
 import type { Long } from "../../values/long.js";
 import type { Text } from "../../values/text.js";
 import { defaultZone, fixedZone, type Zone, zoneFromString } from "../../values/zone.js";
 import { remembering } from "../text/remembering.js";
-import { type DatePattern, type Element, wordKey } from "./pattern.js";
+import { type DatePattern, type Element, WORD_SLOTS, wordKey } from "./pattern.js";
 
 export function dateFromMillis(millis: Long): DateTime {
   return new DateTime(Number(millis), defaultZone());
@@ -93,50 +99,60 @@ class PatternReader extends DateReader {
   read(text: Text, { prefix, elements }: DatePattern): boolean {
     this.start(text);
     this.zone = null;
-    if (!this.skipsText(prefix)) return false;
-    const { bytes, end } = text;
-    let { at } = this;
-    // Plain digits and one-byte separators, which most of a date is, are read without a call.
+    if (prefix.byteLength > 0 && !this.skipsText(prefix)) return false;
+    const { view } = text;
+    const end = text.end | 0;
+    let at = this.at | 0;
     for (let i = 0; i < elements.length; i++) {
       const element = elements[i];
-      const first = at;
-      const last = Math.min(end, at + element.plainDigits);
-      let value = 0;
-      for (let digit; at < last && (digit = bytes[at] - 0x30) >>> 0 <= 9; at++) {
-        value = (value * 10 + digit) | 0;
+      // Two or four digits and a separator, which most of a date is, are read without a call.
+      const { plainDigits, separator, field } = element;
+      let word = view.getInt32(at, true);
+      let value = twoDigits(word);
+      let after = (at + 2) | 0;
+      if (plainDigits > 2) {
+        value = value * 100 + twoDigits(word >> 16);
+        word = view.getInt32(after, true);
+        after = (after + 2) | 0;
       }
-      if (at === first) {
+      const next = separator < 0 ? after : (after + 1) | 0;
+      const isEnded =
+        separator < 0
+          ? element.suffix.byteLength === 0 && (after === end || after - at === plainDigits)
+          : ((word >> 16) & 0xff) === separator;
+      const isValid = value < NO_DIGITS && value >= field.lowest && value <= field.highest;
+      if (isEnded && isValid && next <= end && after - at <= plainDigits) {
+        element.value = value;
+        at = next;
+      } else {
         this.at = at;
-        const found = this.value(element, text);
-        if (Number.isNaN(found)) return false;
-        value = found | 0;
-        at = this.at;
-      } else if (value < element.field.lowest || value > element.field.highest) {
-        return false;
-      }
-      element.value = value;
-      if (at < end && bytes[at] === element.separator) {
-        at++;
-      } else if (element.suffix.byteLength > 0) {
-        this.at = at;
-        if (!this.skipsText(element.suffix)) return false;
-        at = this.at;
+        if (!this.readElement(element, text)) return false;
+        at = this.at | 0;
       }
     }
     this.at = at;
     return at === end;
   }
 
-  /** Reads what isn't plain digits. */
+  private readElement(element: Element, text: Text): boolean {
+    const value = this.value(element, text);
+    if (Number.isNaN(value)) return false;
+    element.value = value | 0;
+    const { suffix } = element;
+    if (this.at < this.end && this.bytes[this.at] === element.separator) this.at++;
+    else if (suffix.byteLength > 0) return this.skipsText(suffix);
+    return true;
+  }
+
   private value(element: Element, text: Text): number {
     const { digits } = element;
     switch (element.form) {
       case "number":
-        return NaN;
+        return this.number(element.plainDigits, element.field.lowest, element.field.highest);
       case "year":
-        return this.year(digits);
+        return this.year(Math.min(digits, 9));
       case "word":
-        return this.word(element, text);
+        return this.word(element);
       case "offset":
         return this.offset();
       case "fraction":
@@ -163,17 +179,17 @@ class PatternReader extends DateReader {
   }
 
   /** Either form of a word is read, whichever the pattern has. */
-  private word({ field, wordKeys, shortWords, longWords }: Element, { view }: Text): number {
-    const key = wordKey(view, this.at);
-    let index = 0;
-    while (index < wordKeys.length && wordKeys[index] !== key) index++;
-    if (index === wordKeys.length || this.at + 3 > this.end) {
+  private word({ field, wordsByKey, shortWords, longWords }: Element): number {
+    const key = wordKey(this.view, this.at);
+    const known = wordsByKey[key % WORD_SLOTS];
+    if ((known & 0xffffff) !== key || this.at + 3 > this.end) {
       // AM and PM are too short for a key.
-      index = shortWords.findIndex((word) => this.skipsText(word));
+      const index = shortWords.findIndex((word) => this.skipsText(word));
       return index < 0 ? NaN : field.lowest + index;
     }
-    if (!this.skipsText(longWords[index])) this.at += 3;
-    return field.lowest + index;
+    const goesOn = this.bytes[this.at + 3] >= 0x41;
+    if (!goesOn || !this.skipsText(longWords[known >> 24])) this.at += 3;
+    return field.lowest + (known >> 24);
   }
 
   private shortYear(digits: number): number {
@@ -206,7 +222,7 @@ function daysRead(parts: DatePattern["parts"]): number {
   if (day || (month && !week && !dayOfYear)) {
     const monthOfYear = month?.value ?? 1;
     const dayOfMonth = day?.value ?? 1;
-    if (dayOfMonth > daysInMonth(year, monthOfYear)) return NaN;
+    if (!hasDay(year, monthOfYear, dayOfMonth)) return NaN;
     days = daysFromCivil(year, monthOfYear, dayOfMonth);
   } else if (dayOfYear) {
     if (dayOfYear.value > daysInYear(year)) return NaN;

@@ -37,10 +37,7 @@ export class MapAsText extends Text {
 export function lookUpInText(map: Text, key: Text): Untyped | null {
   if (map instanceof MapAsText) return lookUp(map.entries, key) as Untyped | null;
   const reader = new ComplexReader(map);
-  let found: Text | null = null;
-  reader.entries((candidate, value) => {
-    if (sameText(candidate, key)) found = value;
-  });
+  const found = reader.valueOfKey(key);
   return reader.malformed ? unconvertible(map, "map") : found;
 }
 

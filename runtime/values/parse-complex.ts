@@ -1,6 +1,6 @@
 // Tuples, bags and maps from text, with the leniencies of Pig's loaders: text around the brackets is
 // skipped, surplus fields run into the last one, and a missing bracket makes the whole value null.
-import type { Text } from "./text.js";
+import { sameBytes, type Text } from "./text.js";
 import type { Tuple, Type, Value } from "./value.js";
 
 const OPEN_TUPLE = 0x28;
@@ -12,10 +12,45 @@ const CLOSE_BAG = 0x7d;
 const COMMA = 0x2c;
 const HASH = 0x23;
 
+/** Has the top bit of a word's first byte that is 0, and perhaps of later ones. */
+function zeroBytes(word: number): number {
+  return (word - 0x01010101) & ~word & 0x80808080;
+}
+
+function firstMarked(marks: number): number {
+  return (31 - Math.clz32(marks & (0 - marks))) >> 3;
+}
+
+/** The offset of the next of two bytes. It is `end` or more if there is none. */
+function findEither(view: DataView, at: number, end: number, one: number, other: number): number {
+  const ones = Math.imul(one, 0x01010101);
+  const others = Math.imul(other, 0x01010101);
+  for (at |= 0; at < end; at = (at + 4) | 0) {
+    const word = view.getInt32(at, true);
+    const marks = zeroBytes(word ^ ones) | zeroBytes(word ^ others);
+    if (marks !== 0) return at + firstMarked(marks);
+  }
+  return at;
+}
+
+/** The same for a comma or any bracket, and for a few bytes that have the same bits, such as `-`. */
+function findPunctuation(view: DataView, at: number, end: number): number {
+  for (at |= 0; at < end; at = (at + 4) | 0) {
+    const word = view.getInt32(at, true);
+    const marks =
+      zeroBytes((word & 0xfafafafa) ^ 0x28282828) | zeroBytes((word & 0xd9d9d9d9) ^ 0x59595959);
+    if (marks !== 0) return at + firstMarked(marks);
+  }
+  return at;
+}
+
 /** Reads nested values. After a mistake it is `malformed`, and at the end of its text. */
 export class ComplexReader {
   at: number;
   malformed = false;
+  /** Of the latest entry of a map. Its key ends one byte before its value starts. */
+  private keyStart = 0;
+  private valueStart = 0;
 
   constructor(private readonly text: Text) {
     this.at = text.start;
@@ -29,19 +64,19 @@ export class ComplexReader {
 
   /** Moves past the next of two bytes, and says which it was. */
   private skipPast(one: number, other = one): number {
-    const { bytes, end } = this.text;
-    while (this.at < end) {
-      const byte = bytes[this.at++];
-      if (byte === one || byte === other) return byte;
-    }
-    return this.giveUp();
+    const { bytes, view, end } = this.text;
+    const isNext = bytes[this.at] === one;
+    const at = isNext ? this.at : findEither(view, this.at, end, one, other);
+    if (at >= end) return this.giveUp();
+    this.at = at + 1;
+    return bytes[at];
   }
 
   /** Moves past the next comma or `closer` outside all brackets, and says which it was. */
   private skipItem(closer: number): number {
-    const { bytes, end } = this.text;
+    const { bytes, view, end } = this.text;
     let awaited: number[] | undefined;
-    while (this.at < end) {
+    while ((this.at = findPunctuation(view, this.at, end)) < end) {
       const byte = bytes[this.at++];
       if (byte === OPEN_TUPLE) (awaited ??= []).push(CLOSE_TUPLE);
       else if (byte === OPEN_MAP || byte === OPEN_BAG) (awaited ??= []).push(byte + 2);
@@ -68,22 +103,25 @@ export class ComplexReader {
       if (!this.malformed) this.at--;
       return null;
     }
-    const tuple: Value[] = [];
-    if (!fields?.length) {
-      for (let after = COMMA; after === COMMA;) {
-        const start = this.at;
-        after = this.skipItem(CLOSE_TUPLE);
-        tuple.push(this.since(start));
-      }
-      return tuple;
-    }
+    if (!fields?.length) return this.looseFields();
+    const tuple = new Array<Value>(fields.length);
     for (let i = 0; i < fields.length; i++) {
       const type = fields[i][1];
       const start = this.at;
       const complex = type.kind === "tuple" || type.element !== undefined;
-      if (complex) tuple.push(this.value(type));
+      if (complex) tuple[i] = this.value(type);
       this.skipPast(i === fields.length - 1 ? CLOSE_TUPLE : COMMA);
-      if (!complex) tuple.push(type.parse(this.since(start)));
+      if (!complex) tuple[i] = type.parse(this.since(start));
+    }
+    return tuple;
+  }
+
+  private looseFields(): Tuple {
+    const tuple: Value[] = [];
+    for (let after = COMMA; after === COMMA;) {
+      const start = this.at;
+      after = this.skipItem(CLOSE_TUPLE);
+      tuple.push(this.since(start));
     }
     return tuple;
   }
@@ -100,26 +138,51 @@ export class ComplexReader {
 
   private map(valueType: Type): Map<string, Value> {
     const map = new Map<string, Value>();
-    this.entries((key, value) => map.set(key.toString(), value && valueType.parse(value)));
+    for (let hasMore = this.enterMap(); hasMore;) {
+      hasMore = this.skipEntry();
+      const key = this.text.slice(this.keyStart, Math.max(this.keyStart, this.valueStart - 1));
+      const value = this.entryValue();
+      map.set(key.toString(), value && valueType.parse(value));
+    }
     return map;
   }
 
-  /** Visits the entries of a map, leaving their values unparsed. */
-  entries(visit: (key: Text, value: Text | null) => void): void {
+  /** Reads a map, and gives only the unparsed value of one key. */
+  valueOfKey(key: Text): Text | null {
+    const { view } = this.text;
+    const length = key.byteLength;
+    let found: Text | null = null;
+    for (let hasMore = this.enterMap(); hasMore;) {
+      hasMore = this.skipEntry();
+      const { keyStart, valueStart } = this;
+      if (
+        valueStart - 1 - keyStart === length &&
+        sameBytes(view, keyStart, key.view, key.start, length)
+      )
+        found = this.entryValue();
+    }
+    return found;
+  }
+
+  /** False if the map has no entries. */
+  private enterMap(): boolean {
     this.skipPast(OPEN_MAP);
-    if (this.at < this.text.end && this.text.bytes[this.at] === CLOSE_MAP) {
-      this.at++;
-      return;
-    }
-    for (let after = COMMA; after === COMMA;) {
-      const keyStart = this.at;
-      this.skipPast(HASH);
-      const key = this.since(keyStart);
-      if (key.byteLength === 0) this.giveUp();
-      const valueStart = this.at;
-      after = this.skipItem(CLOSE_MAP);
-      visit(key, this.at - 1 > valueStart ? this.since(valueStart) : null);
-    }
+    const isEmpty = this.at < this.text.end && this.text.bytes[this.at] === CLOSE_MAP;
+    if (isEmpty) this.at++;
+    return !isEmpty;
+  }
+
+  /** Moves past an entry, and says whether another follows. */
+  private skipEntry(): boolean {
+    this.keyStart = this.at;
+    this.skipPast(HASH);
+    if (this.at <= this.keyStart + 1) this.giveUp();
+    this.valueStart = this.at;
+    return this.skipItem(CLOSE_MAP) === COMMA;
+  }
+
+  private entryValue(): Text | null {
+    return this.at - 1 > this.valueStart ? this.since(this.valueStart) : null;
   }
 }
 

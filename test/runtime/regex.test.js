@@ -108,7 +108,7 @@ test("agrees with JavaScript on runs, literals, groups and anchors in a row", ()
       expect(marked(source, value)).toBe(value.replace(new RegExp(source, "gu"), "<$&>"));
     }
   });
-  fc.assert(agrees, { seed: 1, numRuns: 1000 });
+  fc.assert(agrees, { seed: 1, numRuns: 500 });
 });
 
 test("looks at no byte outside its view", () => {

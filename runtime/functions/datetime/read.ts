@@ -150,7 +150,7 @@ class PatternReader extends DateReader {
       case "number":
         return this.number(element.plainDigits, element.field.lowest, element.field.highest);
       case "year":
-        return this.year(Math.min(digits, 9));
+        return this.year(digits);
       case "word":
         return this.word(element);
       case "offset":

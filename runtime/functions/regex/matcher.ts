@@ -73,6 +73,7 @@ export class Pattern {
     this.searchStart = searchStart;
     this.rounds = 0;
     this.placesTried = undefined;
+    if (!this.program.hasOptionalGroups) return;
     for (let group = 1; group <= this.groupCount; group++) this.registers[2 * group] = NONE;
   }
 

@@ -91,6 +91,8 @@ export class Program {
   readonly leadingRun: ByteSet | undefined;
   /** If a literal follows that run, as in `\w+@`, every byte but its first. */
   readonly beforeLandmark: ByteSet | undefined;
+  /** Whether a match may leave a group unset. */
+  hasOptionalGroups = false;
   private readonly blank = {
     // Anywhere but inside a character.
     first: new Uint8Array(END + 1).fill(1).fill(0, 0x80, 0xc0),
@@ -181,6 +183,7 @@ export class Program {
           .map((part) => this.compile(part, next))
           .reduceRight((rest, part) => this.fork(part, rest));
       case "group": {
+        this.hasOptionalGroups = true;
         const from = this.registerCount++;
         const capture = this.before(next, Action.Capture, { register: 2 * node.group, from });
         return this.before(this.compile(node.body, capture), Action.Mark, { register: from });

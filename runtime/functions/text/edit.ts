@@ -1,7 +1,7 @@
 // Functions that cut and join texts. What is only cut stays a view of the same bytes.
 import { fail, quote } from "../../errors.js";
 import { buildText, text as textOf } from "../../values/byte-writer.js";
-import { find, isAscii, offsetOfUnit, type Text, unitsBetween } from "../../values/text.js";
+import { characterLength, find, isAscii, type Text } from "../../values/text.js";
 import { bytearray } from "../../values/untyped.js";
 import type { Untyped } from "../../values/value.js";
 import { textSize } from "../text-basics.js";
@@ -25,22 +25,28 @@ export function substring(text: Text, from: number, to: number): Text | null {
   if (from < 0 || from > to || from > text.byteLength) return null;
   const end = Math.min(text.start + to, text.end);
   if (isAscii(text, text.start, end)) return text.slice(text.start + from, end);
-  const size = textSize(text);
-  return from > size ? null : unitSlice(text, from, Math.min(to, size));
+  const part = unitSlice(text, from, to);
+  return part.byteLength === 0 && from > textSize(text) ? null : part;
+}
+
+/** What lies between two UTF-16 positions, either of which may be past the end. */
+function unitSlice(text: Text, from: number, to: number): Text {
+  const { bytes, end } = text;
+  let at = text.start;
+  let units = 0;
+  for (; units < from && at < end; at += characterLength(bytes[at]))
+    units += bytes[at] >= 0xf0 ? 2 : 1;
+  if (units > from) return sliceThroughPairs(text, from, to);
+  const start = at;
+  for (; units < to && at < end; at += characterLength(bytes[at]))
+    units += bytes[at] >= 0xf0 ? 2 : 1;
+  return units > to ? sliceThroughPairs(text, from, to) : text.slice(start, at);
 }
 
 /** Half of a surrogate pair becomes `?`, which is how Java writes it. */
-function unitSlice(text: Text, from: number, to: number): Text {
-  const part = text.slice(offsetOfUnit(text, from), offsetOfUnit(text, to));
-  const whole = unitsBetween(text, text.start, part.start) === from && textSize(part) === to - from;
-  return whole
-    ? part
-    : textOf(
-        text
-          .toString()
-          .slice(from, to)
-          .replace(/\p{Cs}/gu, "?"),
-      );
+function sliceThroughPairs(text: Text, from: number, to: number): Text {
+  const part = text.toString().slice(from, to);
+  return textOf(part.replace(/\p{Cs}/gu, "?"));
 }
 
 /** Drops control characters too, as Java does. */

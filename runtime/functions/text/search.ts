@@ -11,8 +11,11 @@ export function indexOf(text: Text, part: Text, from = 0): number {
 }
 
 export function lastIndexOf(text: Text, part: Text): number {
-  for (let at = text.end - part.byteLength; at >= text.start; at--) {
-    if (occursAt(text, part, at)) return unitsBetween(text, text.start, at);
+  const { bytes, start } = text;
+  if (part.byteLength === 0) return unitsBetween(text, start, text.end);
+  const first = part.bytes[part.start];
+  for (let at = text.end - part.byteLength; at >= start; at--) {
+    if (bytes[at] === first && occursAt(text, part, at)) return unitsBetween(text, start, at);
   }
   return -1;
 }

@@ -1,12 +1,13 @@
-// Keeps rows between two stages with the arguments of a call for each, so that Python gets a block of
-// calls at a time.
+// Gives Python many calls at a time: those of a bag, or of a block of rows, which wait between two
+// stages with their arguments.
 import type { Input, Port } from "../execute/contracts.js";
 import { deal, sumOf } from "../execute/shares.js";
 import type { PageStore, Stored } from "../execute/page-store.js";
 import { Records } from "../operators/records.js";
+import { partsOf, rowsOf, StreamedBag } from "../operators/streamed-bag.js";
 import { ByteWriter } from "../values/byte-writer.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";
-import type { Tuple } from "../values/value.js";
+import type { Bag, Tuple, Value } from "../values/value.js";
 import type { PythonFunction } from "./python.js";
 
 const BLOCK_BYTES = 120 * 1024;
@@ -30,8 +31,10 @@ export class Calling {
     private readonly pages: PageStore,
   ) {}
 
-  endRow(args: Tuple): void {
-    this.callee.note(this.calls, args);
+  /** Null for a row that makes no call. */
+  endRow(args: Tuple | null): void {
+    this.row.boolean(args !== null);
+    if (args) this.callee.note(this.calls, args);
     this.records++;
     if (this.row.length + this.calls.length >= BLOCK_BYTES) this.flush();
   }
@@ -64,6 +67,7 @@ export class Called<Result> {
 
   /** The calls are made here, within the stage, so that a failure names its statement. */
   result(): Result | null {
+    if (!this.row.boolean()) return null;
     return (this.nextResult ??= this.callee.ask(this.calls))();
   }
 
@@ -106,4 +110,26 @@ export function batchedCalls<Result>(
     },
   };
   return Object.assign(feeds, port);
+}
+
+/** Adds a call's result to each row, or null to one that has no arguments. */
+export function addResults<Row extends Tuple>(
+  callee: PythonFunction<Value>,
+  bag: Bag<Row>,
+  argumentsOf: (row: Row) => Tuple | null,
+): Bag {
+  const withResults = (rows: readonly Row[]) => {
+    const argumentLists = rows.map(argumentsOf);
+    const nextResult = callee.askAll(argumentLists.filter((args) => args !== null));
+    return rows.map((row, i) => [...row, argumentLists[i] && nextResult()]);
+  };
+  if (!(bag instanceof StreamedBag)) return withResults(rowsOf(bag));
+  return new StreamedBag(function* () {
+    for (const part of partsOf<Row>(bag)) yield withResults(part);
+  });
+}
+
+/** While results are added, a bag's own row is the first field. */
+export function innerRow(row: Tuple): Tuple {
+  return row[0] as Tuple;
 }

@@ -1,5 +1,5 @@
 export type * from "./api.js";
-export { batchedCalls, type Called, type Calling } from "./batched-calls.js";
+export { addResults, batchedCalls, type Called, type Calling, innerRow } from "./batched-calls.js";
 export { loadLocation, storeLocation, userFormat, userLoader, userStorer } from "./formats.js";
 export { callFunction, userCombiner, userFunction } from "./functions.js";
 export { javaScriptFile, javaScriptFunction } from "./javascript.js";

@@ -51,6 +51,8 @@ export interface PythonFunction<Result> extends ScriptFunction<Result> {
   note(batch: ByteWriter, args: Tuple): void;
   /** Makes a batch's calls, and gives a function that gives their results in turn. */
   ask(batch: Uint8Array): () => Result | null;
+  /** The same for calls that are all at hand. */
+  askAll(calls: readonly Tuple[]): () => Result | null;
 }
 
 const MAY_BE_PYTHON_2 = /^(Attribute|Import|ModuleNotFound|Name)Error/;
@@ -62,7 +64,7 @@ export function pythonFunction<Result extends NonNullable<Value>>(
   gives: Type<Result>,
 ): PythonFunction<Result> {
   const opening = `[${JSON.stringify(name.slice(name.lastIndexOf(".") + 1))},[`;
-  const [request, single] = [new ByteWriter(), new ByteWriter()];
+  const [request, noted] = [new ByteWriter(), new ByteWriter()];
 
   function resultOf({ results, failure }: Answer, index: number): Result | null {
     if (failure && index === results.length) {
@@ -98,11 +100,12 @@ export function pythonFunction<Result extends NonNullable<Value>>(
     return () => resultOf(answer, next++);
   }
 
-  function callOnce(args: Tuple): Result | null {
-    single.length = 0;
-    note(single, args);
-    return ask(single.written())();
+  function askAll(calls: readonly Tuple[]): () => Result | null {
+    if (calls.length === 0) return () => null;
+    noted.length = 0;
+    for (const args of calls) note(noted, args);
+    return ask(noted.written());
   }
 
-  return Object.assign(callOnce, { note, ask });
+  return Object.assign((args: Tuple) => askAll([args])(), { note, ask, askAll });
 }

@@ -41,6 +41,7 @@ const RUNTIME = [
   "errors.ts",
   "warnings.ts",
   "running.ts",
+  "kernel/",
   "values/",
   "files/",
   "execute/",
@@ -77,13 +78,15 @@ function inOrder(root, order, { allowTypeImports = false, others = [] } = {}) {
   );
 }
 
+const KERNELS = "runtime/kernel/source/*.ts";
+
 const NO_COMPILER = {
   regex: "(^|/)compiler/|^pigc(/plugin)?$",
   message: "The runtime never imports the compiler.",
 };
 
 export default defineConfig(
-  { ignores: ["dist/", ".scratch/", "runtime/formats/kernel/*.ts"] },
+  { ignores: ["dist/", ".scratch/"] },
   js.configs.recommended,
   {
     languageOptions: {
@@ -92,7 +95,14 @@ export default defineConfig(
   },
   { files: ["{samples,test}/**/*.ts"], extends: [typescript.configs.recommended] },
   {
+    // AssemblyScript, whose integers have up to 64 bits.
+    files: [KERNELS],
+    extends: [typescript.configs.recommended],
+    rules: { "no-loss-of-precision": "off" },
+  },
+  {
     files: ["{compiler,runtime}/**/*.ts"],
+    ignores: [KERNELS],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -18,7 +18,7 @@ rmSync(fast ? "dist/bundled" : "dist", { recursive: true, force: true });
 
 // A user's `--bundle` is made from these, since whole files can be dropped most reliably.
 const runtimeFiles = readdirSync("runtime", { recursive: true }).filter(
-  (name) => name.endsWith(".ts") && !/kernel[/\\]/.test(name),
+  (name) => name.endsWith(".ts") && !/kernel[/\\]source/.test(name),
 );
 await build({
   ...common,

@@ -36,7 +36,7 @@ export * from "./functions/index.js";
 export * from "./formats/index.js";
 export * from "./udf/index.js";
 
-export { Count, Fold, LongSum, NumberFold, TextExtreme } from "./operators/accumulators.js";
+export { Count, LongFold, NumberFold } from "./operators/accumulators.js";
 export { type Aggregated, type Aggregation, aggregation } from "./operators/aggregation.js";
 export * from "./operators/bags.js";
 export {
@@ -51,6 +51,7 @@ export { join, type JoinSide } from "./operators/join.js";
 export type { Matches } from "./operators/join-table.js";
 export * from "./operators/sort-bag.js";
 export { type Sorted, type Sorting, sorting } from "./operators/sorting.js";
+export { Fold, TextExtreme } from "./operators/value-keepers.js";
 
 export { batch } from "./execute/batch.js";
 export type { Step } from "./execute/contracts.js";

@@ -3,6 +3,7 @@
 // and those must survive a structured clone.
 import type { Problem } from "../errors.js";
 import type { LoadOptions } from "../formats/load.js";
+import type { Space } from "../kernel/heap.js";
 import type { PageStore } from "./page-store.js";
 import type { Surroundings } from "../running.js";
 import type { Schema } from "../values/value.js";
@@ -80,6 +81,10 @@ export interface Connection<Handle = unknown, Result = unknown> {
 /** One stage applied to one split. */
 export interface Task extends Surroundings {
   readonly pages: PageStore;
+  /** What it has taken of the heap, which goes back when it ends. */
+  readonly space: Space;
+  /** The same for what this thread's tasks of one stage share. */
+  readonly stageSpace: Space;
   /** What the script has SET. */
   readonly settings: ReadonlyMap<string, string>;
   /** The run, if this task is in the driver's own thread. */

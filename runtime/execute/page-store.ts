@@ -1,4 +1,6 @@
 import { fail, messageOf } from "../errors.js";
+import { copyBytes } from "../kernel/heap.js";
+import { allocate, Text, viewOf } from "../values/text.js";
 
 export const PAGE_BYTES = 16 * 1024;
 /** A Buffer can't be much larger. Beyond this, the system's file cache does the same job. */
@@ -90,7 +92,7 @@ export class PageStore {
   putPage(source: Buffer, start: number, length: number): number {
     const page = this.allocate();
     if (page < this.capacity) {
-      copyBytes(source, start, this.memory, page * PAGE_BYTES, length);
+      copyBytes(source.subarray(start, start + length), this.memory, page * PAGE_BYTES);
       return page;
     }
     const { writeSync } = process.getBuiltinModule("node:fs");
@@ -114,7 +116,8 @@ export class PageStore {
     for (const [i, page] of pages.entries()) {
       const length = Math.min(PAGE_BYTES, bytes - i * PAGE_BYTES);
       if (page < this.capacity) {
-        copyBytes(this.memory, page * PAGE_BYTES, target, at + i * PAGE_BYTES, length);
+        const start = page * PAGE_BYTES;
+        copyBytes(this.memory.subarray(start, start + length), target, at + i * PAGE_BYTES);
       } else {
         const { readSync } = process.getBuiltinModule("node:fs");
         const position = (page - this.capacity) * PAGE_BYTES;
@@ -123,10 +126,16 @@ export class PageStore {
     }
   }
 
-  /** Gives the bytes in a buffer of their own, and frees their pages. */
-  take(stored: Stored): Buffer {
-    const bytes = Buffer.allocUnsafe(stored.bytes);
+  /** Gives the bytes in a buffer of their own, so that their values can be kept. */
+  copy(stored: Stored): Text {
+    const bytes = allocate(stored.bytes);
     this.copyOut(stored, bytes, 0);
+    return new Text(bytes, viewOf(bytes), 0, stored.bytes);
+  }
+
+  /** The same, and frees their pages. */
+  take(stored: Stored): Buffer {
+    const bytes = this.copy(stored).toBytes();
     this.free(stored);
     return bytes;
   }
@@ -150,11 +159,6 @@ export class PageStore {
     this.clear();
     spare = new WeakRef(this.shared);
   }
-}
-
-/** `fill` is a plain memcpy, while `set` and `copy` move shared memory as little as a byte at a time. */
-function copyBytes(from: Buffer, start: number, to: Buffer, at: number, length: number): void {
-  if (length > 0) to.fill(from.subarray(start, start + length), at, at + length);
 }
 
 /** A file that has no name goes away with the process, however that ends. */

@@ -1,6 +1,7 @@
 import { abortedBy, locate, PigError, type Problem, problemOf, renderProblem } from "../errors.js";
 import { countLinesBefore } from "../files/line-numbers.js";
 import { Locations } from "../files/locations.js";
+import { releaseHeap } from "../kernel/heap.js";
 import { PageStore } from "./page-store.js";
 import { type Warning, Warnings } from "../warnings.js";
 import type { Engine, Port, Step, Task } from "./contracts.js";
@@ -14,6 +15,7 @@ import {
 } from "./options.js";
 import { threadCount } from "./options.js";
 import type { Stage } from "./stage.js";
+import { spaceOfStage } from "./task.js";
 
 /** Larger tables gain nothing, and a fixed size keeps results the same from machine to machine. */
 const MOST_TASK_MEMORY = 256 * 2 ** 20;
@@ -79,7 +81,9 @@ export class Run {
     } finally {
       await this.engine.close();
       this.pages.close();
+      spaceOfStage(this.pages, null);
       await this.collectWarnings(warnings);
+      releaseHeap();
       for (const warning of warnings) (this.options.onWarning ?? printWarning)(warning);
     }
   }
@@ -135,7 +139,9 @@ export class Run {
   /** A task without input, for a port that must write something even if no rows reach it. */
   idleTask(): Task {
     const { seed, startTime, settings, pages, warnings, taskMemory: memory } = this;
-    return { id: 0, seed, startTime, settings, pages, warnings, memory, run: this };
+    const space = spaceOfStage(pages, null);
+    const own = { pages, space, stageSpace: space, warnings, run: this };
+    return { id: 0, seed, startTime, settings, memory, ...own };
   }
 
   async execute(stage: Stage): Promise<void> {

@@ -1,4 +1,5 @@
 import { locate, problemOf } from "../errors.js";
+import { Space } from "../kernel/heap.js";
 import { endTask, loading, running } from "../running.js";
 import { setDefaultZone } from "../values/zone.js";
 import { Warnings } from "../warnings.js";
@@ -32,6 +33,19 @@ export function within<T>(task: Task, work: () => T): T {
   }
 }
 
+/** For each run that this thread works for, known by its pages, the latest stage and its space. */
+const latest = /* @__PURE__ */ new WeakMap<Task["pages"], [Stage | null, Space]>();
+
+/** Closes the space of the stage before. */
+export function spaceOfStage(pages: Task["pages"], stage: Stage | null): Space {
+  let entry = latest.get(pages);
+  if (!stage || entry?.[0] !== stage) {
+    entry?.[1].close();
+    latest.set(pages, (entry = [stage, new Space()]));
+  }
+  return entry[1];
+}
+
 /** An error may hold things that can't cross between threads. */
 function sendable(cause: unknown): Error | undefined {
   return cause instanceof Error
@@ -50,6 +64,8 @@ export async function runTask(
     id: order.id,
     warnings: new Warnings(conditions.strict),
     pages: host.pages,
+    space: new Space(),
+    stageSpace: spaceOfStage(host.pages, stage),
     run: host.run,
     ownFolder: host.ownFolder,
   };
@@ -77,6 +93,7 @@ export async function runTask(
     const { cause } = locate(error);
     return { kind: "failed", problem: problemOf(error), cause: host.run ? cause : sendable(cause) };
   } finally {
+    task.space.close();
     endTask(task);
   }
 }

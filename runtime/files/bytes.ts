@@ -1,4 +1,5 @@
 // Bytes as a file system gives them, as chunks, and as one buffer.
+import { copyBytes } from "../kernel/heap.js";
 import type { ByteInput, FileEntry, FileSystem } from "./file-system.js";
 
 export type Chunks = AsyncIterable<Uint8Array>;
@@ -31,7 +32,7 @@ export function inputOf(chunks: Chunks): ByteInput {
         rest = next.value;
       }
       const taken = rest.subarray(0, length);
-      into.set(taken, offset);
+      copyBytes(taken, into, offset);
       rest = rest.subarray(taken.length);
       return taken.length;
     },

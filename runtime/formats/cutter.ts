@@ -1,8 +1,9 @@
 // How a line format tells `FieldSource` where its fields are.
+import { ROWS_KERNEL, type RowsKernel } from "../kernel/binaries.js";
+import { heap } from "../kernel/heap.js";
 import type { Text } from "../values/text.js";
 import type { Type, Value } from "../values/value.js";
 import type { Lines } from "./lines.js";
-import { type RowsKernel, rowsKernel } from "./simd.js";
 
 /** The start and end of a field that is null. */
 export const NO_FIELD = -1;
@@ -59,7 +60,7 @@ export function cutRun(
   const { marks, lineEnds, lineCount, scratch } = scanner;
   const endLine = Math.min(lineCount, number + Math.floor((scratch.length - start) / (2 * width)));
   const fields = scratch.byteOffset + 4 * start;
-  const cut = rowsKernel(scanner.kernel)[format];
+  const cut = heap().kernel(ROWS_KERNEL)[format];
   const rows =
     cut(marks.byteOffset, lineEnds.byteOffset, number, endLine, fields, width, extra) - number;
   return { rows, width, start };

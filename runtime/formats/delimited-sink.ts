@@ -1,20 +1,19 @@
-import { ByteWriter, copyShort, LONG_COPY } from "../values/byte-writer.js";
+import type { Space } from "../kernel/heap.js";
+import { ByteWriter } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
 import { printDouble, printLong } from "../values/print-numbers.js";
-import { chararray } from "../values/scalar-types.js";
 import type { Text } from "../values/text.js";
 import type { Type, Value } from "../values/value.js";
 import type { Writing } from "./format.js";
 import { LF } from "./line-scanner.js";
 import { type BufferedSink, FLUSH_BYTES, reportSeparator } from "./part-writer.js";
-import { countSeparators } from "./simd.js";
 
 const FLUSH_ROWS = 8192;
 
 /** Prints rows as lines. Each field is followed by the delimiter, and a row's end takes that back. */
 export class DelimitedSink implements BufferedSink {
   rows = 0;
-  private readonly out = new ByteWriter(FLUSH_BYTES + 4096);
+  private readonly out: ByteWriter;
   private rowStart = 0;
   /** The rows and fields since the last flush. */
   private heldRows = 0;
@@ -27,7 +26,9 @@ export class DelimitedSink implements BufferedSink {
     /** The STORE, or null for DUMP, which prints rows in round brackets. */
     private readonly writing: Writing | null,
     private readonly passOn: (bytes: Buffer) => void,
+    space: Space,
   ) {
+    this.out = new ByteWriter(FLUSH_BYTES + 4096, space);
     this.startRow();
   }
 
@@ -58,13 +59,17 @@ export class DelimitedSink implements BufferedSink {
   text(value: Text | null): void {
     if (value === null) return this.endField();
     const { out } = this;
-    const { length, view } = out;
+    const { length } = out;
     const count = value.end - value.start;
-    if (count >= LONG_COPY || length + count >= out.capacity) return this.value(value, chararray);
-    copyShort(value.view, value.start, view, length, count);
-    view.setUint8(length + count, this.delimiter);
+    if (value.view !== out.near || length + count >= out.capacity) return this.anyText(value);
+    out.kernel.putField(out.address + length, value.start, count, this.delimiter);
     out.length = length + count + 1;
     this.fields++;
+  }
+
+  private anyText(value: Text): void {
+    this.out.append(value);
+    this.endField();
   }
 
   value(value: Value, type: Type): void {
@@ -89,7 +94,7 @@ export class DelimitedSink implements BufferedSink {
   flush(): void {
     const { out, writing } = this;
     if (writing === null) out.length--;
-    else if (countSeparators(out.written(), this.delimiter) !== this.fields)
+    else if (out.kernel.count(out.address, out.address + out.length, this.delimiter) !== this.fields)
       this.findSeparators(writing);
     if (out.length > 0) this.passOn(out.written());
     out.length = this.heldRows = this.fields = 0;

@@ -1,7 +1,7 @@
 import type { RowPosition } from "../errors.js";
+import { heap } from "../kernel/heap.js";
 import { wellFormed } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
-import { plainDecimal, plainInteger } from "../values/parse-numbers.js";
 import { double, int, long } from "../values/scalar-types.js";
 import { Text } from "../values/text.js";
 import type { LooseTuple, Type, Value } from "../values/value.js";
@@ -12,9 +12,9 @@ import { CR, LF, type LineScanner, QUOTE } from "./line-scanner.js";
 /** The fields of scanned lines. Field n of a line lies between the marks `first + n` and the next. */
 export class DelimitedSource implements Source {
   private bytes: Buffer;
-  private view: DataView;
+  private readonly kernel = heap().text;
   private marks: Int32Array;
-  private lineEnds: Int32Array;
+  private readonly lineEnds: Int32Array;
   private line = 0;
   private lineCount = 0;
   private first = 0;
@@ -37,7 +37,6 @@ export class DelimitedSource implements Source {
     private readonly wholeLines: boolean,
   ) {
     this.bytes = scanner.bytes;
-    this.view = scanner.view;
     this.marks = scanner.marks;
     this.lineEnds = scanner.lineEnds;
     this.width = wholeLines ? 0 : (reading.schema?.length ?? 0);
@@ -49,9 +48,7 @@ export class DelimitedSource implements Source {
     const { scanner } = this;
     if (this.bytes !== scanner.bytes) this.views = [];
     this.bytes = scanner.bytes;
-    this.view = scanner.view;
     this.marks = scanner.marks;
-    this.lineEnds = scanner.lineEnds;
     this.lineCount = scanner.lineCount;
     this.line = this.last = 0;
     this.validUtf8 = scanner.isUtf8();
@@ -92,21 +89,21 @@ export class DelimitedSource implements Source {
   int(column: number): number | null {
     const mark = this.first + column;
     if (mark >= this.last) return null;
-    const value = plainInteger(this.view, this.marks[mark] + 1, this.marks[mark + 1]);
+    const value = this.kernel.integer(this.marks[mark] + 1, this.marks[mark + 1]);
     return value === (value | 0) ? value | 0 : this.value(column, int);
   }
 
   long(column: number): Long | null {
     const mark = this.first + column;
     if (mark >= this.last) return null;
-    const value = plainInteger(this.view, this.marks[mark] + 1, this.marks[mark + 1]);
+    const value = this.kernel.integer(this.marks[mark] + 1, this.marks[mark + 1]);
     return Number.isNaN(value) ? this.value(column, long) : value;
   }
 
   double(column: number): number | null {
     const mark = this.first + column;
     if (mark >= this.last) return null;
-    const value = plainDecimal(this.bytes, this.marks[mark] + 1, this.marks[mark + 1]);
+    const value = this.kernel.decimal(this.marks[mark] + 1, this.marks[mark + 1]);
     return Number.isNaN(value) ? this.value(column, double) : value;
   }
 

@@ -1,4 +1,4 @@
-import type { Port } from "../execute/contracts.js";
+import type { Port, Task } from "../execute/contracts.js";
 import type { ByteOutput } from "../files/file-system.js";
 import type { Schema } from "../values/value.js";
 import { DelimitedSink } from "./delimited-sink.js";
@@ -6,8 +6,8 @@ import type { Sink } from "./format.js";
 import { inTurn, type Turn } from "./in-turn.js";
 
 /** Passes rows on after each block, so that those of a slow input are seen as they come. */
-function openPrinter(output: ByteOutput) {
-  const handle = new DelimitedSink(0x2c, null, (bytes) => output.write(bytes));
+function openPrinter(output: ByteOutput, _: number, task: Task) {
+  const handle = new DelimitedSink(0x2c, null, (bytes) => output.write(bytes), task.space);
   return {
     handle,
     drain() {

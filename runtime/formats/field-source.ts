@@ -105,7 +105,7 @@ class FieldSource implements Source {
   double(column: number): number | null {
     const at = this.first + 2 * column;
     if (column >= this.width || this.offsets[at] === NO_FIELD) return null;
-    const value = plainDecimal(this.bytes, this.offsets[at], this.offsets[at + 1]);
+    const value = plainDecimal(this.view, this.offsets[at], this.offsets[at + 1]);
     return Number.isNaN(value) ? this.value(column, double) : value;
   }
 

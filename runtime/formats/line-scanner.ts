@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { fail } from "../errors.js";
+import type { Awaitable } from "../execute/contracts.js";
 import type { ByteInput } from "../files/file-system.js";
-import { viewOf } from "../values/text.js";
+import { heap, Space } from "../kernel/heap.js";
 import type { FilePart } from "./format.js";
 import { refuseIfNotText } from "./not-text.js";
-import { newKernel } from "./simd.js";
 
 export const LF = 0x0a;
 export const CR = 0x0d;
@@ -13,24 +13,19 @@ export const QUOTE = 0x22;
 /** A block and its marks stay in the second-level cache. */
 const BLOCK_BYTES = 256 * 1024;
 export const LONGEST_LINE = 256 * 2 ** 20;
-/** Room before and after each region, for the kernel and for loops that work a word at a time. */
-const MARGIN = 128;
-const SCRATCH_BYTES = 32 * 1024;
+const SCRATCH_WORDS = 8 * 1024;
 
-/** A byte can be a mark and a line's end, which take four bytes each. */
-const kernelFor = (capacity: number) =>
-  newKernel(9 * (capacity + 2 * MARGIN) + SCRATCH_BYTES + MARGIN);
-
-const idle: LineScanner[] = [];
-
-/** Reads whole lines a block at a time, and lists where their fields end. */
+/** Reads whole lines a block at a time into the heap, and lists where their fields end. */
 export class LineScanner {
-  bytes: Buffer = Buffer.alloc(0);
-  view = viewOf(this.bytes);
+  bytes = heap().bytes;
+  view = heap().view;
+  private readonly space = new Space();
   /** The offset of each delimiter, quote and line end, after that of the byte before the block. */
-  marks = new Int32Array(0);
+  marks = this.space.words(BLOCK_BYTES + 2);
   /** For each line, the index of the mark that ends it. */
-  lineEnds = new Int32Array(0);
+  readonly lineEnds = this.space.words(BLOCK_BYTES + 2);
+  /** Room for what cuts the lines further. */
+  readonly scratch = this.space.words(SCRATCH_WORDS);
   lineCount = 0;
   /** The block's bytes. */
   start = 0;
@@ -38,23 +33,31 @@ export class LineScanner {
   /** Where in the file the first line starts, and how many lines came between that and the block. */
   firstOffset = 0;
   linesBefore = 0;
+  /** The buffer, which grows for a long line, and the end of what has been read into it. */
+  private base = 0;
   private capacity = 0;
-  /** Room in the kernel's memory for what cuts the lines further. */
-  scratch = new Int32Array(0);
-  /** Replaced when a long line needs more room. */
-  kernel = kernelFor(BLOCK_BYTES);
+  private filled = 0;
+  /** The file offset of the buffer's first byte. */
+  private offset: number;
+  private afterReturn = false;
+  private isLast = false;
 
-  private constructor() {
-    this.layOut(BLOCK_BYTES);
+  private constructor(
+    private readonly part: FilePart,
+    private readonly delimiter: number,
+    private readonly quote: number,
+  ) {
+    this.offset = part.start;
+    this.grow(BLOCK_BYTES);
   }
 
   /** Yields the scanner once for each block of a file's part. LF as the delimiter means none. */
   static async *read(input: ByteInput, part: FilePart, delimiter: number, quote = delimiter) {
-    const scanner = idle.pop() ?? new LineScanner();
+    const scanner = new LineScanner(part, delimiter, quote);
     try {
-      yield* scanner.blocks(input, part, delimiter, quote);
+      while (!scanner.isLast) if (scanner.take(await scanner.fill(input))) yield scanner;
     } finally {
-      if (scanner.capacity === BLOCK_BYTES) idle.push(scanner);
+      scanner.space.close();
     }
   }
 
@@ -66,15 +69,35 @@ export class LineScanner {
     return this.bytes.subarray(this.start, this.end).includes(byte);
   }
 
-  private layOut(capacity: number): void {
-    const { memory } = this.kernel;
-    const region = capacity + 2 * MARGIN;
+  private grow(capacity: number): void {
+    const { base, filled, space } = this;
     this.capacity = capacity;
-    this.bytes = Buffer.from(memory.buffer, 0, region);
-    this.view = viewOf(this.bytes);
-    this.marks = new Int32Array(memory.buffer, region, region);
-    this.lineEnds = new Int32Array(memory.buffer, 5 * region, region);
-    this.scratch = new Int32Array(memory.buffer, 9 * region, SCRATCH_BYTES / 4);
+    this.base = space.take(capacity + 64) + 64;
+    // What lies before the first line must not look like a CR.
+    heap().bytes[this.base - 1] = LF;
+    heap().text.copy(this.base, base, filled - base);
+    this.filled = this.base + filled - base;
+    this.end = this.base;
+    space.give(base - 64);
+  }
+
+  /** Drops the block, and reads more after the unfinished line that followed it. */
+  private fill(input: ByteInput): Awaitable<number> {
+    const { base, end, capacity } = this;
+    if (end > base) heap().bytes.copyWithin(base, end, this.filled);
+    this.offset += end - base;
+    this.filled -= end - base;
+    this.end = base;
+    this.linesBefore += this.lineCount;
+    this.lineCount = 0;
+    if (this.filled === base + capacity) {
+      const { path } = this.part.file;
+      if (capacity > LONGEST_LINE)
+        fail("line-too-long", `${path} has a line of more than ${LONGEST_LINE >> 20} MB`);
+      this.grow(Math.min(capacity * 4, LONGEST_LINE + 2));
+    }
+    const room = this.base + this.capacity - this.filled;
+    return input.read(heap().bytes, this.filled, Math.min(room, BLOCK_BYTES));
   }
 
   /** The offset after the first line end at or after `from`, or -1. */
@@ -85,79 +108,54 @@ export class LineScanner {
     return -1;
   }
 
-  private async *blocks(
-    input: ByteInput,
-    part: FilePart,
-    delimiter: number,
-    quote: number,
-  ): AsyncGenerator<this> {
-    // A line belongs to the part that has the byte before it, so a later part skips its first line.
-    let skipping = part.start > 0;
-    let afterReturn = false;
-    let atFileStart = !skipping;
-    /** The file offset of the first byte in the buffer. */
-    let offset = part.start;
-    let filled = MARGIN;
-    this.linesBefore = this.firstOffset = 0;
-    for (let last = false; !last;) {
-      if (filled === MARGIN + this.capacity) this.makeRoom(part);
-      const searched = filled;
-      const count = await input.read(this.bytes, filled, MARGIN + this.capacity - filled);
-      filled += count;
-      const { bytes } = this;
-      let start = MARGIN;
-      let end = filled;
-      while (end > searched && bytes[end - 1] !== LF && bytes[end - 1] !== CR) end--;
-      if (count > 0 && end === searched) continue;
-      const partEnd = this.afterLineEnd(Math.max(MARGIN, MARGIN + part.end - offset), end);
-      last = count === 0 || partEnd >= 0;
-      if (partEnd >= 0) end = partEnd;
-      if (skipping) {
-        start = this.afterLineEnd(start, end);
-        if (start < 0) return;
-        afterReturn = bytes[start - 1] === CR;
-        this.firstOffset = offset + start - MARGIN;
-      }
-      if (afterReturn && start < end && bytes[start] === LF) start++;
-      if (atFileStart) refuseIfNotText(bytes.subarray(start, filled), part.file.path);
-      if (atFileStart && end - start >= 3 && bytes.readUIntBE(start, 3) === 0xefbbbf) start += 3;
-      if (count === 0 && end > start) bytes[end++] = LF;
-      afterReturn = bytes[end - 1] === CR;
-      skipping = atFileStart = false;
-      if (end > start) {
-        this.scan(start, end, delimiter, quote);
-        yield this;
-        this.linesBefore += this.lineCount;
-      }
-      bytes.copyWithin(MARGIN, end, filled);
-      offset += end - MARGIN;
-      filled -= end - MARGIN;
-    }
-  }
-
-  private makeRoom({ file }: FilePart): void {
-    if (this.capacity > LONGEST_LINE) {
-      fail("line-too-long", `${file.path} has a line of more than ${LONGEST_LINE >> 20} MB`);
-    }
-    const { bytes } = this;
-    const capacity = Math.min(this.capacity * 4, LONGEST_LINE + MARGIN);
-    this.kernel = kernelFor(capacity);
-    this.layOut(capacity);
-    this.bytes.set(bytes);
-  }
-
-  private scan(start: number, end: number, delimiter: number, quote: number): void {
-    const { marks, lineEnds } = this;
+  /** Makes a block of the lines that the bytes just read complete. False if there are none. */
+  private take(count: number): boolean {
+    const { base, part, filled: searched } = this;
+    const bytes = (this.bytes = heap().bytes);
+    this.view = heap().view;
+    this.filled += count;
+    let start = base;
+    let end = heap().text.afterLastLine(searched, this.filled);
+    if (count > 0 && end === searched) return false;
+    const partEnd = this.afterLineEnd(Math.max(base, base + part.end - this.offset), end);
+    this.isLast = count === 0 || partEnd >= 0;
+    if (partEnd >= 0) end = partEnd;
+    if (this.offset === part.start) start = this.firstLineStart(end);
+    if (start < 0) return false;
+    if (this.afterReturn && start < end && bytes[start] === LF) start++;
+    if (count === 0 && end > start) bytes[end++] = LF;
+    this.afterReturn = bytes[end - 1] === CR;
     this.start = start;
     this.end = end;
+    if (end > start) this.scan();
+    return end > start;
+  }
+
+  /** A line belongs to the part that has the byte before it, so a later part skips its first line. */
+  private firstLineStart(end: number): number {
+    const { bytes, base, part } = this;
+    if (part.start === 0) {
+      refuseIfNotText(bytes.subarray(base, this.filled), part.file.path);
+      return end - base >= 3 && bytes.readUIntBE(base, 3) === 0xefbbbf ? base + 3 : base;
+    }
+    const start = this.afterLineEnd(base, end);
+    this.afterReturn = bytes[start - 1] === CR;
+    this.firstOffset = part.start + start - base;
+    return start;
+  }
+
+  private scan(): void {
+    const { start, end, delimiter, quote, space } = this;
+    const { text } = heap();
+    if (end - start >= this.marks.length) {
+      const most = text.count(start, end, delimiter) + text.count(start, end, quote) + 1;
+      if (most > this.marks.length) {
+        space.give(this.marks.byteOffset);
+        this.marks = space.words(Math.min(2 * most, this.capacity + 2));
+      }
+    }
+    const { marks, lineEnds } = this;
     marks[0] = start - 1;
-    this.lineCount = this.kernel.scan(
-      start,
-      end,
-      delimiter,
-      quote,
-      marks.byteOffset,
-      lineEnds.byteOffset,
-    );
+    this.lineCount = text.scan(start, end, delimiter, quote, marks.byteOffset, lineEnds.byteOffset);
   }
 }

@@ -30,7 +30,7 @@ export function pigStorage(spelling = "\t"): Loader & Storer {
     },
     read: (input, reading) => readLines(input, reading, delimiter),
     open: (writing) =>
-      writePart(writing, (passOn) => new DelimitedSink(delimiter, writing, passOn)),
+      writePart(writing, (passOn) => new DelimitedSink(delimiter, writing, passOn, writing.task.space)),
   };
 }
 

@@ -1,4 +1,5 @@
-import { text as textOf } from "../values/byte-writer.js";
+import { heap } from "../kernel/heap.js";
+import { addressOf, text as textOf } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
 import { characterLength, find, movableText, Text, unitsBetween } from "../values/text.js";
 import type { Bag, PigMap, Tuple, Untyped } from "../values/value.js";
@@ -25,8 +26,8 @@ export function mapSize(map: PigMap): number {
 
 /** The characters that TOKENIZE splits at. */
 export class Delimiters {
-  /** 1 for a byte that is a delimiter or may start one. */
-  readonly byByte = new Uint8Array(256);
+  /** The ASCII ones, as the kernel takes them. */
+  private readonly set = new Int32Array(4);
   private readonly longer: Text[] = [];
   /** Serves every call of `tokenize`. */
   tokens?: Tokens;
@@ -34,15 +35,27 @@ export class Delimiters {
   constructor(characters: Text) {
     const { bytes, end } = characters;
     for (let at = characters.start; at < end; at += characterLength(bytes[at])) {
-      const length = characterLength(bytes[at]);
-      this.byByte[bytes[at]] = 1;
-      if (length > 1) this.longer.push(characters.slice(at, at + length));
+      const byte = bytes[at];
+      if (byte < 0x80) this.set[(byte >> 2) & 3] |= 1 << (8 * (byte & 3) + (byte >> 4));
+      else this.longer.push(characters.slice(at, at + characterLength(byte)));
     }
+  }
+
+  /** One bit for each of up to 32 bytes that may start a delimiter, and one for the text's end. */
+  cutsFrom({ view, end }: Text, at: number): number {
+    const { set } = this;
+    const count = Math.min(end - at, 32);
+    const others = this.longer.length > 0 ? -1 : 0;
+    const address = addressOf(view, at, count);
+    const cuts = heap().text.members(address, set[0], set[1], set[2], set[3], others);
+    return cuts | (+(count < 32) << count);
   }
 
   /** The length of the delimiter that may start at an offset, or 0. */
   lengthAt(text: Text, at: number): number {
-    return this.longer.length === 0 || text.bytes[at] < 0xc0 ? 1 : this.longerAt(text, at);
+    return this.longer.length === 0 || at === text.end || text.bytes[at] < 0x80
+      ? 1
+      : this.longerAt(text, at);
   }
 
   private longerAt(text: Text, at: number): number {
@@ -55,8 +68,6 @@ export function delimiters(characters: Text = textOf(' ",()*')): Delimiters {
   return new Delimiters(characters);
 }
 
-const SEARCHED_AT_ONCE = 250;
-
 /** Walks through the tokens of a text, for FLATTEN(TOKENIZE(...)). A null text gives one null. */
 export class Tokens {
   /** Valid until the next call of `next`. */
@@ -65,11 +76,9 @@ export class Tokens {
   private text: Text | null = null;
   /** Where the next token may start. */
   private at = 0;
+  /** The cuts that are left in the 32 bytes before `searched`. */
+  private cuts = 0;
   private searched = 0;
-  /** Where delimiters may start in the stretch last searched, and at last the text's end. */
-  private readonly cuts = new Int32Array(SEARCHED_AT_ONCE + 1);
-  private cutCount = 0;
-  private cutIndex = 0;
 
   constructor(private readonly delimiters: Delimiters) {}
 
@@ -77,7 +86,7 @@ export class Tokens {
     this.text = text;
     this.value = text && this.token;
     this.at = this.searched = text ? text.start : 0;
-    this.cutIndex = this.cutCount = 0;
+    this.cuts = 0;
     if (text && text.bytes !== this.token.bytes) {
       this.token.bytes = text.bytes;
       this.token.view = text.view;
@@ -85,12 +94,14 @@ export class Tokens {
   }
 
   next(): boolean {
-    const { text, token } = this;
+    const { text, token, delimiters } = this;
     if (text === null) return this.at++ === 0;
     while (this.at < text.end) {
-      while (this.cutIndex === this.cutCount) this.search(text);
-      const cut = this.cuts[this.cutIndex++];
-      const skipped = cut === text.end ? 1 : this.delimiters.lengthAt(text, cut);
+      let { cuts } = this;
+      for (; cuts === 0; this.searched += 32) cuts = delimiters.cutsFrom(text, this.searched);
+      this.cuts = cuts & (cuts - 1);
+      const cut = this.searched - 1 - Math.clz32(cuts ^ this.cuts);
+      const skipped = delimiters.lengthAt(text, cut);
       if (skipped === 0) continue;
       token.start = this.at;
       token.end = cut;
@@ -98,22 +109,6 @@ export class Tokens {
       if (cut > token.start) return true;
     }
     return false;
-  }
-
-  /** Has no branch that depends on the text, where a token's end could never be predicted. */
-  private search({ bytes, end }: Text): void {
-    const { cuts } = this;
-    const { byByte } = this.delimiters;
-    const stop = Math.min(end, this.searched + SEARCHED_AT_ONCE);
-    let count = 0;
-    for (let at = this.searched; at < stop; at++) {
-      cuts[count] = at;
-      count = (count + byByte[bytes[at]]) | 0;
-    }
-    if (stop === end) cuts[count++] = end;
-    this.searched = stop;
-    this.cutCount = count;
-    this.cutIndex = 0;
   }
 }
 

@@ -1,21 +1,15 @@
 // GROUP whose bags are only aggregated, and DISTINCT. Each task aggregates what it reads and stores
 // the partial results by hash. The reading tasks merge one partition at a time.
 import type { Connection, Input, Port, Task } from "../execute/contracts.js";
-import { deal } from "../execute/shares.js";
+import { deal, sumOf } from "../execute/shares.js";
 import { within } from "../execute/task.js";
+import { heap } from "../kernel/heap.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";
-import { wordsOf } from "../values/text.js";
-import { type Accumulator, Cursor } from "./accumulators.js";
+import { type Accumulator, Cursor, type ValueKeeper } from "./accumulators.js";
 import { KeySorter } from "./key-sorter.js";
-import { BATCH_SIZE, KeyBatch, KeyTable } from "./key-table.js";
-import {
-  appendPartitions,
-  HASH_PARTITIONS,
-  type Partitions,
-  PartitionWriter,
-  subdivide,
-} from "./partition-writer.js";
-import { type Block, bytesIn, HEADER_WORDS, Records, recordsIn, RecordWriter } from "./records.js";
+import { BATCH_SIZE, GrowingTable } from "./key-table.js";
+import { appendPartitions, type Partitions, PartitionWriter, subdivide } from "./partition-writer.js";
+import { type Block, bytesIn, HEADER, lengthOf, RecordLoader, recordsIn, RecordWriter, rowOf } from "./records.js";
 
 /** A GROUP with up to this many keys lists them in order. */
 export const ORDERED_KEYS = 10_000;
@@ -24,6 +18,8 @@ export const ORDERED_KEYS = 10_000;
 const TRIAL_KEYS = 1 << 17;
 /** The size of a table that has given up on merging all but nearby repeats. */
 const CACHED_KEYS = 1 << 12;
+/** All the operators of a task together may take as much as this many tables. */
+const TABLES_PER_TASK = 3;
 /** Partial results this deep are all of one hash, or of a few keys that many tasks have seen. */
 const DEEPEST_SUBDIVISION = 2;
 
@@ -35,30 +31,38 @@ function isPaying(keys: number, rows: number): boolean {
 type Values = () => Record<string, Accumulator>;
 
 /** Groups, and their accumulators. */
-class GroupTable<Make extends Values> {
-  readonly keys = new KeyTable();
-  readonly batch = new KeyBatch();
+class Groups<Make extends Values> {
+  readonly table: GrowingTable;
   readonly cursor = new Cursor();
   readonly values: ReturnType<Make>;
-  readonly accumulators: readonly Accumulator[];
+  private readonly accumulators: readonly Accumulator[];
+  readonly keepers: readonly ValueKeeper[];
+  readonly stateBytes: number = 0;
 
-  constructor(make: Make) {
+  constructor(make: Make, task: Task) {
     this.values = make() as ReturnType<Make>;
     this.accumulators = Object.values(this.values);
-    for (const accumulator of this.accumulators) accumulator.cursor = this.cursor;
+    this.keepers = this.accumulators.filter((one): one is ValueKeeper => "merge" in one);
+    for (const accumulator of this.accumulators) {
+      accumulator.cursor = this.cursor;
+      accumulator.offset = this.stateBytes;
+      this.stateBytes += accumulator.bytes;
+    }
+    this.table = new GrowingTable(task.space, this.stateBytes);
   }
 
   get bytesUsed(): number {
-    const ofOne = (accumulator: Accumulator) => this.keys.size * 16 + (accumulator.extraBytes ?? 0);
-    return this.accumulators.reduce((sum, next) => sum + ofOne(next), this.keys.bytesUsed);
+    return this.table.bytesUsed + sumOf(this.keepers, (keeper) => keeper.extraBytes);
   }
 
-  /** Finds or starts the group of each key in the batch. */
-  findGroups(): void {
-    const before = this.keys.size;
-    this.keys.lookUp(this.batch, true);
-    if (this.keys.size === before) return;
-    for (const accumulator of this.accumulators) accumulator.start(before, this.keys.size);
+  clear(expected: number): void {
+    this.table.clear(expected);
+    for (const keeper of this.keepers) keeper.clear();
+  }
+
+  /** Combines the batch's states into those of the groups that the table has found for it. */
+  apply(): void {
+    for (const accumulator of this.accumulators) accumulator.apply(this.table);
   }
 }
 
@@ -69,12 +73,15 @@ interface Partial {
 
 /** The writing end: write a row's key, add its values, and end the row. */
 export class Aggregation<Make extends Values = () => Record<string, never>> {
-  /** The keys of a batch, after room for a record's header. */
-  readonly key = new RowWriter(BATCH_SIZE * 32);
+  /** The keys of a batch. */
+  readonly key: RowWriter;
   readonly values: ReturnType<Make>;
-  private readonly table: GroupTable<Make>;
+  private readonly groups: Groups<Make>;
   private readonly cursor: Cursor;
   private readonly keyEnds: Int32Array;
+  /** The address of the batch's states, and the size of each row's. */
+  private readonly states: number;
+  private readonly stateBytes: number;
   private readonly partitions: PartitionWriter;
   private readonly out: RecordWriter;
   private rows = 0;
@@ -85,54 +92,73 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
     make: Make,
     private readonly task: Task,
   ) {
-    this.table = new GroupTable(make);
-    this.values = this.table.values;
-    this.cursor = this.table.cursor;
-    this.keyEnds = this.table.batch.ends;
-    this.table.batch.starts[0] = HEADER_WORDS;
-    this.key.length = HEADER_WORDS * 4;
-    this.partitions = new PartitionWriter(HASH_PARTITIONS, task.pages);
-    this.out = new RecordWriter((records) => this.partitions.addByHash(records));
+    const { space } = task;
+    const { values, cursor, stateBytes } = (this.groups = new Groups(make, task));
+    this.values = values;
+    this.cursor = cursor;
+    this.stateBytes = stateBytes;
+    this.key = new RowWriter(BATCH_SIZE * 128, space);
+    this.keyEnds = space.words(BATCH_SIZE);
+    this.states = space.take(BATCH_SIZE * stateBytes);
+    this.partitions = new PartitionWriter(task);
+    this.out = new RecordWriter((records) => this.partitions.add(records), space);
+    this.startBatch();
+  }
+
+  private startBatch(): void {
+    const { cursor, states } = this;
+    heap().text.zero(states, BATCH_SIZE * this.stateBytes);
+    cursor.view = heap().view;
+    cursor.at = states;
+    cursor.index = this.key.length = 0;
   }
 
   endRow(): void {
-    this.key.align();
-    this.keyEnds[this.cursor.index] = this.key.length >> 2;
-    if (++this.cursor.index === BATCH_SIZE) this.applyBatch();
+    const { cursor } = this;
+    this.keyEnds[cursor.index] = this.key.length;
+    cursor.at += this.stateBytes;
+    if (++cursor.index === BATCH_SIZE) this.applyBatch();
   }
 
   private applyBatch(): void {
-    const { table, key, cursor } = this;
-    const { batch, keys } = table;
-    if (batch.words.buffer !== key.bytes.buffer) batch.words = wordsOf(key.bytes);
-    batch.size = cursor.index;
-    batch.starts.set(batch.ends.subarray(0, BATCH_SIZE - 1), 1);
-    cursor.index = 0;
-    key.length = HEADER_WORDS * 4;
-    const onlyKeys = table.accumulators.length === 0;
-    if (onlyKeys && this.mostKeys === CACHED_KEYS) return this.partitions.addKeys(batch);
-    table.findGroups();
-    for (const accumulator of table.accumulators) accumulator.apply(batch.numbers);
-    this.rows += batch.size;
-    if (!isPaying(keys.size, this.rows)) this.mostKeys = CACHED_KEYS;
+    const { groups, key, task } = this;
+    const { table } = groups;
+    const rows = this.cursor.index;
+    table.reserve(key.length);
+    table.kernel.takeKeys(key.address, this.keyEnds.byteOffset, rows, this.states, this.stateBytes);
+    table.findOrAdd();
+    groups.apply();
+    this.startBatch();
+    if (!isPaying(table.size, (this.rows += rows))) this.mostKeys = CACHED_KEYS;
     // A table that is emptied while its keys are few would hide how many there are.
-    const full = keys.size > ORDERED_KEYS && table.bytesUsed > this.task.memory;
-    if (full || keys.size >= this.mostKeys) this.storeGroups();
+    const isFull =
+      table.size > ORDERED_KEYS &&
+      Math.max(groups.bytesUsed, task.space.bytesUsed / TABLES_PER_TASK) > task.memory;
+    if (isFull || table.size >= this.mostKeys) this.storeGroups();
   }
 
   private storeGroups(): void {
-    const { keys, accumulators } = this.table;
-    const { out } = this;
-    const { row } = out;
-    for (let group = 0; group < keys.size; group++) {
-      row.appendPart(keys, keys.starts[group] * 4, keys.starts[group + 1] * 4);
-      out.endKey();
-      for (let i = 0; i < accumulators.length; i++) accumulators[i].write(row, group);
-      out.endRow();
+    const { table, keepers } = this.groups;
+    for (const chunk of table.chunks) {
+      if (keepers.length === 0) this.partitions.add(chunk);
+      else for (let at = chunk.start; at < chunk.end;) at = this.storeWithValues(at);
     }
-    this.manyKeys ||= keys.size > ORDERED_KEYS;
+    this.manyKeys ||= table.size > ORDERED_KEYS;
     this.rows = 0;
-    keys.clear(Math.min(keys.size, this.mostKeys + BATCH_SIZE));
+    this.groups.clear(Math.min(table.size, this.mostKeys + BATCH_SIZE));
+  }
+
+  /** Gives the address after the record. */
+  private storeWithValues(record: number): number {
+    const { row } = this.out;
+    const states = rowOf(heap().view, record);
+    const end = record + lengthOf(heap().view, record);
+    row.appendPart(heap(), record + HEADER, states);
+    this.out.endKey();
+    row.appendPart(heap(), states, end);
+    for (const keeper of this.groups.keepers) keeper.write(row, states);
+    this.out.endRow();
+    return end;
   }
 
   finish(): Partial {
@@ -148,59 +174,61 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
 export class Aggregated<Make extends Values = () => Record<string, never>> {
   readonly key = new RowReader();
   readonly values: ReturnType<Make>;
-  private readonly table: GroupTable<Make>;
-  private readonly records = new Records();
-  private readonly sorter = new KeySorter();
-  private order: Int32Array | null = null;
+  private readonly groups: Groups<Make>;
+  private readonly loader: RecordLoader;
+  private readonly sorter: KeySorter;
+  private records: Int32Array = new Int32Array(0);
   private done = 0;
 
   constructor(
     make: Make,
     private readonly task: Task,
   ) {
-    this.table = new GroupTable(make);
-    this.values = this.table.values;
+    this.groups = new Groups(make, task);
+    this.values = this.groups.values;
+    this.loader = new RecordLoader(task);
+    this.sorter = new KeySorter(task.space);
   }
 
   next(): boolean {
-    const { keys, cursor } = this.table;
-    if (this.done === keys.size) return false;
-    cursor.index = this.order === null ? this.done : this.order[this.done];
-    this.done++;
-    this.key.at = keys.starts[cursor.index] * 4;
+    if (this.done === this.records.length) return false;
+    const { cursor } = this.groups;
+    const record = this.records[this.done++];
+    cursor.at = rowOf(cursor.view, record);
+    this.key.at = record + HEADER;
     return true;
   }
 
   /** Merges a partition's partial results, and yields when its groups can be read. */
   *merge(blocks: readonly Block[], ordered: boolean, level = 1): Generator<this> {
-    const { table, task } = this;
+    const { groups, loader, task } = this;
+    const { table } = groups;
     if (!ordered && bytesIn(blocks) > task.memory / 2 && level <= DEEPEST_SUBDIVISION) {
-      for (const part of subdivide(blocks, level, this.records, task.pages)) {
+      for (const part of subdivide(blocks, level, loader, task)) {
         if (part.length > 0) yield* this.merge(part, false, level + 1);
       }
       return;
     }
-    table.keys.clear(Math.min(recordsIn(blocks), TRIAL_KEYS));
+    groups.clear(Math.min(recordsIn(blocks), TRIAL_KEYS) + BATCH_SIZE);
     within(task, () => {
-      for (const block of blocks) this.mergeRecords(this.records.consume([block], task.pages));
+      for (const block of blocks) table.addKeysOf(loader.consume([block]), () => this.mergeBatch());
     });
-    const { view, starts, size } = table.keys;
-    this.order = ordered ? this.sorter.sort(view, starts, starts.subarray(1), size) : null;
-    this.key.use(table.keys);
+    this.records = this.sorter[ordered ? "sort" : "list"](table.chunks, table.size);
+    this.key.use(heap());
+    groups.cursor.view = heap().view;
     this.done = 0;
     yield this;
   }
 
-  private mergeRecords(records: Records): void {
-    const { batch, accumulators } = this.table;
-    const row = new RowReader(records);
-    for (let at = 0; at < records.end;) {
-      at = batch.fill(records, at);
-      this.table.findGroups();
-      for (let i = 0; i < batch.size; i++) {
-        row.at = batch.ends[i] * 4;
-        for (let j = 0; j < accumulators.length; j++) accumulators[j].merge(row, batch.numbers[i]);
-      }
+  private mergeBatch(): void {
+    const { table, keepers, stateBytes } = this.groups;
+    const { kernel } = table;
+    this.groups.apply();
+    if (keepers.length === 0) return;
+    const row = new RowReader(heap());
+    for (let i = 0, count = kernel.keysTaken(); i < count; i++) {
+      row.at = kernel.rowTaken(i) + stateBytes;
+      for (const keeper of keepers) keeper.merge(row, table.rows[i]);
     }
   }
 }

@@ -3,11 +3,12 @@
 import { fail, quote } from "../errors.js";
 import type { Connection, Input, Port, Task } from "../execute/contracts.js";
 import { deal, sumOf } from "../execute/shares.js";
+import { heap } from "../kernel/heap.js";
 import { toText } from "../values/cast-text.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";
 import type { Tuple, Type } from "../values/value.js";
-import type { PageStore, Stored } from "../execute/page-store.js";
-import { bytesIn, Records } from "./records.js";
+import type { Stored } from "../execute/page-store.js";
+import { bytesIn, RecordLoader } from "./records.js";
 
 const BLOCK_BYTES = 120 * 1024;
 
@@ -19,7 +20,7 @@ interface RowBlock extends Stored {
 
 /** The writing end: write a row, and end it. */
 export class Buffering {
-  readonly row = new RowWriter();
+  readonly row: RowWriter;
   readonly blocks: RowBlock[] = [];
   private records = 0;
   private counted = 0;
@@ -27,8 +28,10 @@ export class Buffering {
   constructor(
     /** How many more rows are wanted. */
     public room: number,
-    private readonly pages: PageStore,
-  ) {}
+    private readonly task: Task,
+  ) {
+    this.row = new RowWriter(BLOCK_BYTES + 4096, task.space);
+  }
 
   /** A row that doesn't count gets the number of the row before it. */
   endRow(counts = true): void {
@@ -42,7 +45,7 @@ export class Buffering {
     const { row, records, counted } = this;
     row.align();
     if (records > 0 && this.room >= 0) {
-      this.blocks.push({ ...this.pages.put(row.written()), records, counted });
+      this.blocks.push({ ...this.task.pages.put(row.written()), records, counted });
     }
     row.length = this.records = this.counted = 0;
   }
@@ -51,7 +54,6 @@ export class Buffering {
 /** The reading end. Every value of a row must be read, and then its `number`. */
 export class Buffered {
   readonly row = new RowReader();
-  private readonly records = new Records();
   private left = 0;
 
   constructor(
@@ -68,9 +70,9 @@ export class Buffered {
     return this.row.boolean() ? ++this.counted : this.counted;
   }
 
-  load(block: RowBlock, pages: PageStore): this {
-    this.row.use(this.records.consume([block], pages));
-    this.row.at = 0;
+  load(block: RowBlock, loader: RecordLoader): this {
+    this.row.at = loader.consume([block]).start;
+    this.row.use(heap());
     this.left = block.records;
     return this;
   }
@@ -93,7 +95,7 @@ class BufferingShuffle implements Input<Buffered, Split>, Port<Buffering, null, 
   }
 
   connect(_: null, task: Task): Connection<Buffering, RowBlock[]> {
-    const handle = new Buffering(this.limit, task.pages);
+    const handle = new Buffering(this.limit, task);
     const close = () => {
       handle.flush();
       return handle.blocks;
@@ -123,7 +125,8 @@ class BufferingShuffle implements Input<Buffered, Split>, Port<Buffering, null, 
 
   *read({ blocks, countedBefore }: Split, task: Task): Generator<Buffered> {
     const rows = new Buffered(countedBefore, this.limit);
-    for (const block of blocks) yield rows.load(block, task.pages);
+    const loader = new RecordLoader(task);
+    for (const block of blocks) yield rows.load(block, loader);
   }
 }
 
@@ -162,7 +165,7 @@ export function scalar<Row extends Tuple>(
     setUp: () => rows.blocks,
     connect(blocks, task) {
       const found = blocks.flatMap((block) => {
-        const row = new RowReader(new Records().load([block], task.pages));
+        const row = new RowReader(task.pages.copy(block));
         return Array.from(
           { length: block.records },
           () => [type.read(row), row.boolean()][0] as Row,

@@ -1,43 +1,17 @@
-import { RowReader } from "../values/row-encoding.js";
-import { NULL } from "../values/row-encoding.js";
-import { textFromBytes } from "../values/text.js";
-import { KeyBatch, KeyTable } from "./key-table.js";
-import { HEADER_WORDS, Records, rowStart } from "./records.js";
+import { JOIN_KERNEL } from "../kernel/binaries.js";
+import { heap, type Space } from "../kernel/heap.js";
+import { NULL, RowReader } from "../values/row-encoding.js";
+import { BATCH_SIZE, type KeyTable } from "./key-table.js";
+import type { Records } from "./records.js";
 
-/** After this many rows a block ends, so that a join that fans out can still be stopped. */
-const ROWS_PER_BLOCK = 1 << 16;
+/** After this many batches a block ends, so that a join that fans out can still be stopped. */
+const BATCHES_PER_BLOCK = 256;
 
-/** A record may lie across two cache lines. */
-const USUAL_RECORD_WORDS = 7;
-
-/** The side of a join that is held in memory. */
-export class JoinTable {
-  readonly records = new Records();
-  readonly keys = new KeyTable();
-  /** For each key, its first record. A record's first word is then its key's next one, or -1. */
-  firsts = new Int32Array(0);
-  private readonly batch = new KeyBatch();
-
-  /** Indexes the records that have been loaded. Looking a key up then gives its first record. */
-  index(): this {
-    const { records, keys, batch } = this;
-    const { words, count } = records;
-    keys.clear(count);
-    if (this.firsts.length < count) this.firsts = new Int32Array(Math.ceil(count * 1.25));
-    const firsts = this.firsts.fill(-1, 0, count);
-    for (let at = 0; at < records.end;) {
-      at = batch.fill(records, at);
-      keys.lookUp(batch, true);
-      for (let i = 0; i < batch.size; i++) {
-        const record = batch.starts[i] - HEADER_WORDS;
-        words[record] = firsts[batch.numbers[i]];
-        firsts[batch.numbers[i]] = record;
-      }
-    }
-    keys.renumber(firsts);
-    return this;
-  }
-}
+// The words of the state, as in kernel/source/join.ts.
+const PROBE = 0;
+const FOUND = 1;
+const FOUND_END = 2;
+const KEEPS_PROBE = 6;
 
 export interface JoinRoles {
   readonly tableIsLeft: boolean;
@@ -48,122 +22,101 @@ export interface JoinRoles {
 
 /** The reading end of a join: pairs of rows. A missing partner reads as nulls. */
 export class Matches {
-  left: RowReader;
-  right: RowReader;
+  readonly key = new RowReader();
+  readonly left = new RowReader();
+  readonly right = new RowReader();
   /** Whether `next` gave false only because the block had grown large. */
-  paused = false;
-  private readonly probeRow = new RowReader();
-  private readonly tableRow = new RowReader();
-  private readonly nulls: RowReader;
-  private readonly batch = new KeyBatch();
-  private probe = new Records();
-  private probeAt = 0;
+  private paused = false;
+  private probeRow = this.left;
+  private tableRow = this.right;
+  private readonly kernel = heap().kernel(JOIN_KERNEL);
+  private readonly state: Int32Array;
+  private readonly found: number;
+  /** The addresses of each pair's key, its probing row and its row from the table. */
+  private readonly pairs: Int32Array;
   private index = 0;
-  /** The next record of the table to pair with the current row, or -1. */
-  private match = -1;
-  /** Marks the keys that have found a partner, at half the offset of their first record. */
-  private matched: Uint8Array | null = null;
-  /** While the table's leftovers are listed, the next key to look at. Otherwise -1. */
-  private leftover = -1;
-  private rowsLeft = ROWS_PER_BLOCK;
-  private tableIsLeft = false;
-  private keepsProbe = false;
-  /** Keeps the compiler from removing the loads that only warm the cache. */
-  touched = 0;
+  private pairsEnd = 0;
+  private probeEnd = 0;
+  private batchesLeft = BATCHES_PER_BLOCK;
+  private keepsTable = false;
+  private listsLeftovers = false;
 
   constructor(
-    private readonly table: JoinTable,
+    private readonly table: KeyTable,
     width: number,
+    space: Space,
   ) {
-    this.left = this.right = this.nulls = new RowReader(textFromBytes(Buffer.alloc(width, NULL)));
+    const nulls = space.take(width);
+    heap().bytes.fill(NULL, nulls, nulls + width);
+    this.found = space.take(4 * BATCH_SIZE);
+    const { byteOffset, byteLength } = (this.pairs = space.words(3 * BATCH_SIZE));
+    this.state = space.words(7);
+    this.state.set([0, 0, 0, byteOffset, byteOffset + byteLength, nulls]);
   }
 
   /** Starts on what the table now holds. */
   begin({ tableIsLeft, keepsTable, keepsProbe }: JoinRoles): void {
-    this.tableIsLeft = tableIsLeft;
-    this.keepsProbe = keepsProbe;
-    this.matched = keepsTable ? new Uint8Array(this.table.records.end >> 1) : null;
-    this.tableRow.use(this.table.records);
+    this.probeRow = tableIsLeft ? this.right : this.left;
+    this.tableRow = tableIsLeft ? this.left : this.right;
+    this.keepsTable = keepsTable;
+    this.listsLeftovers = false;
+    this.state[KEEPS_PROBE] = +keepsProbe;
   }
 
   /** Goes on to the pairs that these records make. */
-  probeWith(records: Records): void {
-    this.probe = records;
-    this.probeRow.use(records);
-    this.probeAt = this.index = this.batch.size = 0;
-    this.leftover = -1;
+  probeWith({ start, end }: Records): void {
+    this.state[PROBE] = start;
+    this.state[FOUND] = this.state[FOUND_END] = 0;
+    this.probeEnd = end;
   }
 
-  /** Goes on to the table's rows that have found no partner. */
+  /** Goes on to the table's rows that have found no partner. That ruins the table. */
   listLeftovers(): void {
-    this.leftover = 0;
+    this.listsLeftovers = true;
+    this.state[FOUND] = this.table.slotsAddress;
+    this.state[FOUND_END] = this.table.slotsEnd;
   }
 
   next(): boolean {
-    this.paused = --this.rowsLeft < 0;
-    if (this.paused) {
-      this.rowsLeft = ROWS_PER_BLOCK;
-      return false;
-    }
-    if (this.leftover >= 0) return this.nextLeftover();
-    const { batch, probeRow } = this;
-    while (this.match < 0) {
-      if (++this.index >= batch.size && !this.nextBatch()) return false;
-      this.match = batch.numbers[this.index];
-      if (this.keepsProbe) break;
-    }
-    probeRow.at = batch.ends[this.index] * 4;
-    return this.pair(probeRow, this.match < 0 ? this.missing() : this.takeMatch());
-  }
-
-  private pair(probeRow: RowReader, tableRow: RowReader): true {
-    this.left = this.tableIsLeft ? tableRow : probeRow;
-    this.right = this.tableIsLeft ? probeRow : tableRow;
+    if (this.index === this.pairsEnd && !this.nextPairs()) return false;
+    const { pairs, index } = this;
+    this.key.at = pairs[index];
+    this.probeRow.at = pairs[index + 1];
+    this.tableRow.at = pairs[index + 2];
+    this.index = index + 3;
     return true;
   }
 
-  private missing(): RowReader {
-    this.nulls.at = 0;
-    return this.nulls;
-  }
-
-  private takeMatch(): RowReader {
-    const { words } = this.table.records;
-    this.tableRow.at = rowStart(words, this.match);
-    this.match = words[this.match];
-    return this.tableRow;
-  }
-
-  private nextBatch(): boolean {
-    const { batch, table, matched } = this;
-    this.probeAt = batch.fill(this.probe, this.probeAt);
-    this.index = 0;
-    table.keys.lookUp(batch, false);
-    const { size, numbers: firsts } = batch;
-    const { words } = table.records;
-    let touched = 0;
-    // Without a branch on whether a key was found, the cache misses overlap.
-    for (let i = 0; i < size; i++) {
-      const record = firsts[i] & ~(firsts[i] >> 31);
-      touched |= words[record] | words[record + USUAL_RECORD_WORDS - 1];
+  private nextPairs(): boolean {
+    const { state, kernel, table } = this;
+    this.index = this.pairsEnd = 0;
+    this.paused = --this.batchesLeft === 0;
+    if (this.paused) this.batchesLeft = BATCHES_PER_BLOCK;
+    while (this.pairsEnd === 0 && !this.paused) {
+      if (state[FOUND] === state[FOUND_END] && !this.findMore()) break;
+      const end = this.listsLeftovers
+        ? kernel.pairLeftovers(state.byteOffset, table.tagMask)
+        : kernel.pair(state.byteOffset);
+      this.pairsEnd = (end - this.pairs.byteOffset) >> 2;
     }
-    if (matched) for (let i = 0; i < size; i++) if (firsts[i] >= 0) matched[firsts[i] >> 1] = 1;
-    this.touched = touched;
-    return size > 0;
+    return this.pairsEnd > 0;
   }
 
-  private nextLeftover(): boolean {
-    const { matched } = this;
-    for (; this.match < 0; this.leftover++) {
-      if (!matched || this.leftover === this.table.keys.size) return false;
-      const first = this.table.firsts[this.leftover];
-      if (matched[first >> 1] === 0) this.match = first;
-    }
-    return this.pair(this.missing(), this.takeMatch());
+  private findMore(): boolean {
+    const { state, table, found } = this;
+    if (this.listsLeftovers || state[PROBE] === this.probeEnd) return false;
+    table.kernel.takeRecords(state[PROBE], this.probeEnd);
+    table.kernel.find(table.address, found);
+    const count = table.kernel.keysTaken();
+    if (this.keepsTable) this.kernel.markFound(found, count);
+    state[FOUND] = found;
+    state[FOUND_END] = found + 4 * count;
+    return true;
   }
 
   /** Yields until every pending pair has been read. */
   *blocks(): Generator<this> {
+    for (const reader of [this.key, this.left, this.right]) reader.use(heap());
     do yield this;
     while (this.paused);
   }

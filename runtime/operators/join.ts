@@ -7,17 +7,12 @@ import type { Run } from "../execute/run.js";
 import { deal, sumOf } from "../execute/shares.js";
 import type { Stage } from "../execute/stage.js";
 import { within } from "../execute/task.js";
-import { type JoinRoles, JoinTable, Matches } from "./join-table.js";
-import {
-  appendPartitions,
-  HASH_PARTITIONS,
-  noPartitions,
-  type Partitions,
-  PartitionWriter,
-  subdivide,
-} from "./partition-writer.js";
+import { heap, type Space } from "../kernel/heap.js";
+import { type JoinRoles, Matches } from "./join-table.js";
+import { KeyTable } from "./key-table.js";
+import { appendPartitions, HASH_PARTITIONS, noPartitions, type Partitions, PartitionWriter, subdivide } from "./partition-writer.js";
 import { hasOneKey } from "./ranges.js";
-import { type Block, bytesIn, Records, recordsIn, RecordWriter } from "./records.js";
+import { type Block, bytesIn, lengthOf, RecordLoader, Records, recordsIn, RecordWriter } from "./records.js";
 
 /** Every thread builds its own table, which pays up to about this size. */
 const STREAMED_TABLE_BYTES = 24 * 2 ** 20;
@@ -47,8 +42,8 @@ type SideResult = { readonly stored: Partitions } | { readonly streamed: unknown
 
 class Side implements Port<JoinSide, SideSetup, SideResult> {
   readonly partitions = noPartitions(HASH_PARTITIONS);
-  /** The other side's table, which this thread's tasks share until it is collected. */
-  private table?: WeakRef<JoinTable>;
+  /** The other side's table, which this thread's tasks of one stage share. */
+  private readonly tables = new WeakMap<Space, KeyTable>();
 
   constructor(
     readonly feeds: Join,
@@ -84,19 +79,20 @@ class Side implements Port<JoinSide, SideSetup, SideResult> {
   async connect(setup: SideSetup, task: Task): Promise<Connection<JoinSide, SideResult>> {
     const { reader, options } = this.feeds;
     if (!setup || !reader) return storingConnection(task);
-    let table = this.table?.deref();
+    const { space, stageSpace } = task;
+    let table = this.tables.get(stageSpace);
     if (!table) {
-      table = new JoinTable();
-      table.records.load(setup.table, task.pages);
-      this.table = new WeakRef(table.index());
+      const records = new RecordLoader(task, stageSpace).load(setup.table);
+      this.tables.set(stageSpace, (table = new KeyTable(stageSpace)));
+      table.index([records], records.count, true);
     }
-    const matches = new Matches(table, options.width ?? 0);
+    const matches = new Matches(table, options.width ?? 0, space);
     matches.begin(this.feeds.roles(!this.isLeft));
     const next = await reader.connect(setup.setups, task);
     const handle = new RecordWriter((records) => {
       matches.probeWith(records);
       for (const block of matches.blocks()) next.process(block);
-    });
+    }, space);
     return {
       handle,
       satisfied: () => next.satisfied(),
@@ -116,8 +112,8 @@ class Side implements Port<JoinSide, SideSetup, SideResult> {
 }
 
 function storingConnection(task: Task): Connection<JoinSide, SideResult> {
-  const partitions = new PartitionWriter(HASH_PARTITIONS, task.pages);
-  const handle = new RecordWriter((records) => partitions.addByHash(records));
+  const partitions = new PartitionWriter(task);
+  const handle = new RecordWriter((records) => partitions.add(records), task.space);
   const close = () => {
     handle.flush();
     return { stored: partitions.finish() };
@@ -177,37 +173,38 @@ class Join implements Input<Matches, Pair[]> {
   }
 
   *read(pairs: Pair[], task: Task): Generator<Matches> {
-    const table = new JoinTable();
+    const table = new KeyTable(task.space);
     const work = {
       table,
-      matches: new Matches(table, this.options.width ?? 0),
-      probe: new Records(),
+      matches: new Matches(table, this.options.width ?? 0, task.space),
+      held: new RecordLoader(task),
+      probe: new RecordLoader(task),
       task,
     };
     for (const pair of pairs) yield* this.joinPair(pair, work, 1);
   }
 
   private *joinPair(pair: Pair, work: Work, level: number): Generator<Matches> {
-    const { table, matches, probe, task } = work;
-    const tableIsLeft = bytesIn(pair.left) < bytesIn(pair.right);
-    const [small, large] = tableIsLeft ? [pair.left, pair.right] : [pair.right, pair.left];
+    const { table, matches, held, probe, task } = work;
+    const roles = this.roles(bytesIn(pair.left) < bytesIn(pair.right));
+    const [small, large] = roles.tableIsLeft ? [pair.left, pair.right] : [pair.right, pair.left];
     const parts = Math.ceil(bytesIn(small) / (task.memory / 4));
     // With one key, every row has partners in every part, so the table can be taken in parts.
     if (parts > 1 && !hasOneKey([...small, ...large], task)) {
-      const divide = (blocks: readonly Block[]) => subdivide(blocks, level, probe, task.pages);
+      const divide = (blocks: readonly Block[]) => subdivide(blocks, level, probe, task);
       const [left, right] = [divide(pair.left), divide(pair.right)];
       for (const smaller of this.pairs(left, right)) yield* this.joinPair(smaller, work, level + 1);
       return;
     }
     const shares = Array<number>(parts).fill(1 / parts);
     for (const part of parts > 1 ? deal(small, (block) => block.bytes, shares) : [small]) {
-      table.records.load(part, task.pages);
-      table.index();
-      matches.begin(this.roles(tableIsLeft));
-      for (const records of sliceOf(large, pair.slice, work)) {
+      table.index([held.load(part)], recordsIn(part), true);
+      matches.begin(roles);
+      for (const records of sliceOf(large, pair.slice, probe)) {
         matches.probeWith(records);
         yield* matches.blocks();
       }
+      if (!roles.keepsTable) continue;
       matches.listLeftovers();
       yield* matches.blocks();
     }
@@ -216,17 +213,30 @@ class Join implements Input<Matches, Pair[]> {
 }
 
 interface Work {
-  readonly table: JoinTable;
+  readonly table: KeyTable;
   readonly matches: Matches;
-  readonly probe: Records;
+  readonly held: RecordLoader;
+  readonly probe: RecordLoader;
   readonly task: Task;
 }
 
+/** The records with indexes from `from` up to `to`. */
+function between(records: Records, from: number, to: number): Records {
+  if (from <= 0 && to >= records.count) return records;
+  const kept = new Records(records.start);
+  for (let i = 0; i < Math.min(to, records.count); i++) {
+    kept.end += lengthOf(heap().view, kept.end);
+    if (i < from) kept.start = kept.end;
+    else kept.count++;
+  }
+  return kept;
+}
+
 /** The records between two fractions of their number, a block at a time. */
-function* sliceOf(blocks: readonly Block[], slice: Pair["slice"], { probe, task }: Work) {
+function* sliceOf(blocks: readonly Block[], slice: Pair["slice"], loader: RecordLoader) {
   let [skip, stop] = (slice ?? [0, 1]).map((fraction) => Math.round(fraction * recordsIn(blocks)));
   for (const block of blocks) {
-    if (skip < block.records && stop > 0) yield probe.load([block], task.pages).keep(skip, stop);
+    if (skip < block.records && stop > 0) yield between(loader.load([block]), skip, stop);
     skip -= block.records;
     stop -= block.records;
   }

@@ -1,15 +1,14 @@
-import { allocate, wordsOf } from "../values/text.js";
-import { hashWords, type KeyBatch } from "./key-table.js";
-import { PAGE_BYTES, type PageStore } from "../execute/page-store.js";
-import { type Block, HEADER_WORDS, type Records } from "./records.js";
+import type { Task } from "../execute/contracts.js";
+import { PAGE_BYTES } from "../execute/page-store.js";
+import { heap } from "../kernel/heap.js";
+import { tableKernel } from "./key-table.js";
+import { type Block, lengthOf, type RecordLoader, type Records } from "./records.js";
 
-const PAGE_WORDS = PAGE_BYTES / 4;
-/** A cache line more than a page, so that the partitions don't all compete for one cache set. */
-const STRIDE = PAGE_WORDS + 16;
+/** As in kernel/source/record.ts. */
+const STRIDE = PAGE_BYTES + 64;
 const PAGES_PER_BLOCK = 16;
 
-const HASH_BITS = 7;
-export const HASH_PARTITIONS = 1 << HASH_BITS;
+export const HASH_PARTITIONS = 128;
 
 /** The blocks of each partition. */
 export type Partitions = Block[][];
@@ -23,106 +22,76 @@ export function appendPartitions(into: Partitions, more: Partitions): void {
     for (const block of blocks) (into[i] ??= []).push(block);
 }
 
-/** Tables use the low bits of a hash, so partitions use the high ones. */
-export function partitionOfHash(hash: number): number {
-  return hash >>> (32 - HASH_BITS);
-}
+/** A kernel's function that places records in partitions. See `placeByHash`. */
+type Placer = (start: number, end: number, pages: number, tallies: number, setting: number) => number;
 
 /** Sorts records into partitions, filling a page for each and storing it when it is full. */
 export class PartitionWriter {
-  private readonly bytes: Buffer;
-  private readonly words: Int32Array;
-  private readonly filled: Int32Array;
-  private readonly records: Int32Array;
+  private readonly buffers: number;
+  /** The partition at which a kernel has stopped, and then each one's filled bytes and its records. */
+  private readonly tallies: Int32Array;
   /** The full pages of each partition's unfinished block. */
   private readonly fullPages: number[][];
   private readonly partitions: Partitions;
 
+  /** By default it places records by their hashes, and the setting is the seed of those. */
   constructor(
-    count: number,
-    private readonly pages: PageStore,
+    private readonly task: Task,
+    count = HASH_PARTITIONS,
+    private readonly setting = 0,
+    private readonly place: Placer = tableKernel().placeByHash,
   ) {
-    this.bytes = allocate(count * STRIDE * 4);
-    this.words = wordsOf(this.bytes);
-    this.filled = new Int32Array(count);
-    this.records = new Int32Array(count);
+    this.buffers = task.space.take(count * STRIDE);
+    this.tallies = task.space.words(2 * count + 1).fill(0);
     this.fullPages = Array.from({ length: count }, () => []);
     this.partitions = noPartitions(count);
   }
 
-  /** Adds the record that starts at a word offset. */
-  add(partition: number, source: Int32Array, start: number): void {
-    const length = source[start];
-    const filled = this.filled[partition];
-    if (filled + length > PAGE_WORDS) return this.addMany(partition, source, start, length, 1);
-    const words = this.words;
-    const at = partition * STRIDE + filled;
-    for (let i = 0; i < length; i++) words[at + i] = source[start + i];
-    this.filled[partition] = filled + length;
-    this.records[partition]++;
-  }
-
-  addAll(partition: number, records: Records): void {
-    this.addMany(partition, records.words, 0, records.end, records.count);
-  }
-
-  /** Different seeds give independent partitions, for dividing one that has turned out too large. */
-  addByHash({ words, end }: Records, seed = 0): void {
-    for (let at = 0; at < end; at += words[at]) {
-      const key = at + HEADER_WORDS;
-      this.add(partitionOfHash(hashWords(words, key, key + words[at + 1], seed)), words, at);
+  add({ start, end }: Records): void {
+    const { buffers, tallies, setting } = this;
+    while ((start = this.place(start, end, buffers, tallies.byteOffset + 4, setting)) < end) {
+      const length = lengthOf(heap().view, start);
+      this.addTo(tallies[0], start, (start += length), 1);
     }
   }
 
-  /** Adds records that are nothing but their keys. */
-  addKeys({ size, words: source, starts, ends }: KeyBatch): void {
-    for (let i = 0; i < size; i++) {
-      const start = starts[i];
-      const end = ends[i];
-      // The header takes the place of keys that have been added.
-      source[start - 2] = HEADER_WORDS + end - start;
-      source[start - 1] = end - start;
-      this.add(partitionOfHash(hashWords(source, start, end, 0)), source, start - HEADER_WORDS);
+  addTo(partition: number, start: number, end: number, count: number): void {
+    const { tallies } = this;
+    const filled = 2 * partition + 1;
+    const written = this.fullPages[partition].length * PAGE_BYTES + tallies[filled];
+    if (written + end - start > PAGES_PER_BLOCK * PAGE_BYTES) this.seal(partition);
+    while (start < end) {
+      if (tallies[filled] === PAGE_BYTES) this.storePage(partition);
+      const part = Math.min(end - start, PAGE_BYTES - tallies[filled]);
+      heap().text.copy(this.buffers + partition * STRIDE + tallies[filled], start, part);
+      tallies[filled] += part;
+      start += part;
     }
-  }
-
-  private addMany(
-    partition: number,
-    source: Int32Array,
-    at: number,
-    length: number,
-    count: number,
-  ) {
-    const written = this.fullPages[partition].length * PAGE_WORDS + this.filled[partition];
-    if (written + length > PAGES_PER_BLOCK * PAGE_WORDS) this.seal(partition);
-    for (const end = at + length; at < end;) {
-      if (this.filled[partition] === PAGE_WORDS) this.storePage(partition);
-      const part = Math.min(end - at, PAGE_WORDS - this.filled[partition]);
-      this.words.set(source.subarray(at, at + part), partition * STRIDE + this.filled[partition]);
-      this.filled[partition] += part;
-      at += part;
-    }
-    this.records[partition] += count;
+    tallies[filled + 1] += count;
   }
 
   private storePage(partition: number): void {
-    const page = this.pages.putPage(this.bytes, partition * STRIDE * 4, this.filled[partition] * 4);
+    const start = this.buffers + partition * STRIDE;
+    const page = this.task.pages.putPage(heap().bytes, start, this.tallies[2 * partition + 1]);
     this.fullPages[partition].push(page);
-    this.filled[partition] = 0;
+    this.tallies[2 * partition + 1] = 0;
   }
 
   private seal(partition: number): void {
-    if (this.records[partition] === 0) return;
+    const records = this.tallies[2 * partition + 2];
+    if (records === 0) return;
     const pages = this.fullPages[partition];
-    const bytes = pages.length * PAGE_BYTES + this.filled[partition] * 4;
+    const bytes = pages.length * PAGE_BYTES + this.tallies[2 * partition + 1];
     this.storePage(partition);
-    this.partitions[partition].push({ pages, bytes, records: this.records[partition] });
+    this.partitions[partition].push({ pages, bytes, records });
     this.fullPages[partition] = [];
-    this.records[partition] = 0;
+    this.tallies[2 * partition + 2] = 0;
   }
 
   finish(): Partitions {
-    for (let partition = 0; partition < this.filled.length; partition++) this.seal(partition);
+    for (const partition of this.partitions.keys()) this.seal(partition);
+    this.task.space.give(this.buffers);
+    this.task.space.give(this.tallies.byteOffset);
     return this.partitions;
   }
 }
@@ -131,11 +100,10 @@ export class PartitionWriter {
 export function subdivide(
   blocks: readonly Block[],
   level: number,
-  buffer: Records,
-  pages: PageStore,
+  loader: RecordLoader,
+  task: Task,
 ): Partitions {
-  const writer = new PartitionWriter(HASH_PARTITIONS, pages);
-  for (const block of blocks)
-    writer.addByHash(buffer.consume([block], pages), Math.imul(level, 0x2545f491));
+  const writer = new PartitionWriter(task, HASH_PARTITIONS, Math.imul(level, 0x2545f491));
+  for (const block of blocks) writer.add(loader.consume([block]));
   return writer.finish();
 }

@@ -1,10 +1,14 @@
 // Divides records into ranges of keys, which can then be sorted one at a time.
 import type { Task } from "../execute/contracts.js";
 import { sumOf } from "../execute/shares.js";
-import { allocate, viewOf } from "../values/text.js";
-import { compareKeys } from "./key-sorter.js";
-import { type Partitions, PartitionWriter } from "./partition-writer.js";
-import { type Block, bytesIn, HEADER_WORDS, Records } from "./records.js";
+import { RANGES_KERNEL, type RangesKernel } from "../kernel/binaries.js";
+import { heap } from "../kernel/heap.js";
+import { PartitionWriter } from "./partition-writer.js";
+import { type Block, bytesIn, HEADER, lengthOf, RecordLoader, type Records, rowOf } from "./records.js";
+
+export function rangesKernel(): RangesKernel {
+  return heap().kernel(RANGES_KERNEL);
+}
 
 const MOST_SAMPLES = 8192;
 
@@ -27,13 +31,14 @@ export class Sampler implements Samples {
   private bytesTaken = 0;
   private distance = 0;
 
-  sample({ bytes, words, end }: Records): void {
-    if (this.distance >= end * 4) return void (this.distance -= end * 4);
-    for (let at = 0; at < end; at += words[at]) {
-      for (this.distance -= words[at] * 4; this.distance < 0; this.distance += this.weight) {
-        const start = (at + HEADER_WORDS) * 4;
-        this.keys.push(bytes.toString("latin1", start, start + words[at + 1] * 4));
-        this.bytesTaken += words[at + 1] * 4;
+  sample({ start, end }: Records): void {
+    if (this.distance >= end - start) return void (this.distance -= end - start);
+    const { bytes, view } = heap();
+    for (let at = start; at < end; at += lengthOf(view, at)) {
+      for (this.distance -= lengthOf(view, at); this.distance < 0; this.distance += this.weight) {
+        const key = bytes.toString("latin1", at + HEADER, rowOf(view, at));
+        this.keys.push(key);
+        this.bytesTaken += key.length;
         if (this.keys.length >= MOST_SAMPLES || this.bytesTaken > MOST_SAMPLE_BYTES) this.halve();
       }
     }
@@ -74,91 +79,25 @@ export function chooseSplitters(samples: readonly Samples[], bytes: number, memo
   return splitters;
 }
 
-/** Three words of a key as two numbers, which compare faster. Words past its end count as zeros. */
-function highPart(view: DataView, at: number, length: number): number {
-  const second = view.getUint16(at * 4 + 4) & ((1 - length) >> 31);
-  return ((view.getInt32(at * 4) & ((0 - length) >> 31)) >>> 0) * 2 ** 16 + second;
-}
-
-function lowPart(view: DataView, at: number, length: number): number {
-  const third = (view.getInt32(at * 4 + 8) & ((2 - length) >> 31)) >>> 0;
-  return (view.getUint16(at * 4 + 6) & ((1 - length) >> 31)) * 2 ** 32 + third;
-}
-
 /** Writes each record to the range of its key. */
-export class RangeWriter {
-  private readonly view: DataView;
-  private readonly starts: Int32Array;
-  /** How many words all splitters start with, and for each the parts of the three that follow. */
-  private shared = 0;
-  private readonly parts: Float64Array;
-  private readonly partitions: PartitionWriter;
-
-  constructor(splitters: readonly string[], task: Task) {
-    const bytes = allocate(sumOf(splitters, (key) => key.length));
-    bytes.write(splitters.join(""), "latin1");
-    this.view = viewOf(bytes);
-    this.starts = new Int32Array(splitters.length + 1);
-    for (const [i, key] of splitters.entries())
-      this.starts[i + 1] = this.starts[i] + key.length / 4;
-    const [first = "", last = first] = [splitters.at(0), splitters.at(-1)];
-    const isShared = (bytes: number) =>
-      bytes <= first.length && last.startsWith(first.slice(0, bytes));
-    while (isShared(4 * this.shared + 4)) this.shared++;
-    // A power of two lets every search take the same steps.
-    this.parts = new Float64Array(2 << (32 - Math.clz32(splitters.length))).fill(Infinity);
-    for (const [i, key] of splitters.entries()) {
-      const rest = [this.view, this.starts[i] + this.shared, key.length / 4 - this.shared] as const;
-      this.parts.set([highPart(...rest), lowPart(...rest)], 2 * i);
-    }
-    this.partitions = new PartitionWriter(splitters.length + 1, task.pages);
+export function rangeWriter(splitters: readonly string[], task: Task): PartitionWriter {
+  const { space } = task;
+  const records = space.words(splitters.length);
+  let at = space.take(sumOf(splitters, (key) => HEADER + key.length));
+  for (const [i, key] of splitters.entries()) {
+    heap().view.setInt32((records[i] = at) + 4, key.length, true);
+    at += HEADER + heap().bytes.write(key, at + HEADER, key.length, "latin1");
   }
-
-  add({ view, words, end }: Records): void {
-    const { parts, shared } = this;
-    for (let at = 0; at < end; at += words[at]) {
-      const key = at + HEADER_WORDS;
-      const length = words[at + 1];
-      let range = 0;
-      let isCertain =
-        length >= shared && compareKeys(view, key, shared, this.view, 0, shared) === 0;
-      if (isCertain) {
-        const high = highPart(view, key + shared, length - shared);
-        const low = lowPart(view, key + shared, length - shared);
-        // Which way a search goes can't be predicted, so it does without branches.
-        for (let step = parts.length >> 2; step > 0; step >>= 1) {
-          const i = 2 * (range + step) - 2;
-          range +=
-            step & (0 - (+(parts[i] < high) | (+(parts[i] === high) & +(parts[i + 1] < low))));
-        }
-        isCertain = (+(parts[2 * range] === high) & +(parts[2 * range + 1] === low)) === 0;
-      }
-      this.partitions.add(isCertain ? range : this.search(view, key, length, range), words, at);
-    }
-  }
-
-  /** Compares whole keys, from a range that is known not to be too far. It looks nearby first. */
-  private search(view: DataView, key: number, length: number, low: number): number {
-    const { starts } = this;
-    for (let high = starts.length - 1, reach = 1; low < high; reach *= 2) {
-      const middle = Math.min(low + reach - 1, (low + high) >> 1);
-      const order = compareKeys(
-        view,
-        key,
-        length,
-        this.view,
-        starts[middle],
-        starts[middle + 1] - starts[middle],
-      );
-      if (order < 0) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  }
-
-  finish(): Partitions {
-    return this.partitions.finish();
-  }
+  const [first = "", last = first] = [splitters.at(0), splitters.at(-1)];
+  let shared = 0;
+  while (shared < first.length && last.startsWith(first.slice(shared, shared + 4), shared))
+    shared += 4;
+  const size = 1 << (32 - Math.clz32(splitters.length));
+  const state = space.words(5);
+  state.set([records.byteOffset, splitters.length, shared, space.take(16 * size), size]);
+  const { prepare, placeByRange } = rangesKernel();
+  prepare(state.byteOffset);
+  return new PartitionWriter(task, splitters.length + 1, state.byteOffset, placeByRange);
 }
 
 /** Records that fit in memory, or that all have one key and so need no sorting. */
@@ -168,25 +107,17 @@ export interface Piece {
 }
 
 export function hasOneKey(blocks: readonly Block[], task: Task): boolean {
-  const first = new Records().load([blocks[0]], task.pages);
-  const buffer = new Records();
-  return blocks.every((block) => {
-    const { view, words, end } = buffer.load([block], task.pages);
-    for (let at = 0; at < end; at += words[at]) {
-      if (
-        compareKeys(
-          view,
-          at + HEADER_WORDS,
-          words[at + 1],
-          first.view,
-          HEADER_WORDS,
-          first.words[1],
-        )
-      )
-        return false;
-    }
+  const loaders = [new RecordLoader(task), new RecordLoader(task)];
+  const first = loaders[0].load([blocks[0]]).start;
+  const { compareKeys } = rangesKernel();
+  const isOne = blocks.every((block) => {
+    const { start, end } = loaders[1].load([block]);
+    for (let at = start; at < end; at += lengthOf(heap().view, at))
+      if (compareKeys(at, first) !== 0) return false;
     return true;
   });
+  for (const loader of loaders) loader.close();
+  return isOne;
 }
 
 /** Divides records, again and again if need be, into pieces that come in the order of their keys. */
@@ -197,10 +128,11 @@ export function* piecesOf(blocks: readonly Block[], task: Task): Generator<Piece
     return;
   }
   if (hasOneKey(blocks, task)) return yield { blocks, oversized: true };
-  const buffer = new Records();
+  const loader = new RecordLoader(task);
   const sampler = new Sampler();
-  for (const block of blocks) sampler.sample(buffer.load([block], task.pages));
-  const writer = new RangeWriter(chooseSplitters([sampler], bytes, task.memory), task);
-  for (const block of blocks) writer.add(buffer.consume([block], task.pages));
+  for (const block of blocks) sampler.sample(loader.load([block]));
+  const writer = rangeWriter(chooseSplitters([sampler], bytes, task.memory), task);
+  for (const block of blocks) writer.add(loader.consume([block]));
+  loader.close();
   for (const range of writer.finish()) yield* piecesOf(range, task);
 }

@@ -6,7 +6,7 @@ import { RowReader, RowWriter } from "../values/row-encoding.js";
 import { identityKey } from "../values/sort-key.js";
 import type { Bag, Tuple, Type } from "../values/value.js";
 import type { PageStore } from "../execute/page-store.js";
-import { type Block, Records } from "./records.js";
+import type { Block } from "./records.js";
 import { LARGE_BAG, partsOf, StreamedBag } from "./streamed-bag.js";
 
 type Compare<Row> = (a: Row, b: Row) => number;
@@ -50,7 +50,7 @@ function* rowsIn<Row>(
   pages: PageStore,
 ): Generator<Row, undefined> {
   for (const block of blocks) {
-    const reader = new RowReader(new Records().load([block], pages));
+    const reader = new RowReader(pages.copy(block));
     for (let i = 0; i < block.records; i++) yield rowType.read(reader) as Row;
   }
 }

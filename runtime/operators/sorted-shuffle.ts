@@ -1,9 +1,9 @@
 import type { Input, Port, Task } from "../execute/contracts.js";
 import { deal } from "../execute/shares.js";
 import { stage } from "../execute/stage.js";
-import { appendPartitions, type Partitions } from "./partition-writer.js";
-import { chooseSplitters, RangeWriter, type Samples } from "./ranges.js";
-import { type Block, bytesIn, Records, recordsIn } from "./records.js";
+import { appendPartitions, type Partitions, type PartitionWriter } from "./partition-writer.js";
+import { chooseSplitters, rangeWriter, type Samples } from "./ranges.js";
+import { type Block, bytesIn, RecordLoader, type Records, recordsIn } from "./records.js";
 
 /** Up to this size, one task sorts everything at once. */
 const SORTED_WHOLE = 4 * 2 ** 20;
@@ -27,7 +27,7 @@ export interface SortedSplit {
 export abstract class SortedShuffle {
   readonly feeds = this;
   readonly preparation = stage(
-    (records: Records, ranges: RangeWriter) => ranges.add(records),
+    (records: Records, ranges: PartitionWriter) => ranges.add(records),
     this.unsortedInput(),
     this.rangesPort(),
   );
@@ -73,18 +73,18 @@ export abstract class SortedShuffle {
         return deal(blocks, (block) => block.bytes, shares);
       },
       *read(blocks: Block[], task: Task) {
-        const records = new Records();
-        for (const block of blocks) yield records.consume([block], task.pages);
+        const loader = new RecordLoader(task);
+        for (const block of blocks) yield loader.consume([block]);
       },
     };
   }
 
-  private rangesPort(): Port<RangeWriter, string[], Partitions> {
+  private rangesPort(): Port<PartitionWriter, string[], Partitions> {
     return {
       prefersFewTasks: () => true,
       setUp: () => this.splitters,
       connect(splitters, task) {
-        const handle = new RangeWriter(splitters, task);
+        const handle = rangeWriter(splitters, task);
         return { handle, close: () => handle.finish() };
       },
       accept: (ranges) => appendPartitions(this.partitions, ranges),

@@ -1,10 +1,11 @@
 // ORDER, and RANK BY.
 import type { Connection, Input, Port, Task } from "../execute/contracts.js";
+import { heap } from "../kernel/heap.js";
 import { RowReader, type RowWriter } from "../values/row-encoding.js";
-import { KeySorter } from "./key-sorter.js";
+import { KeySorter, recordAt, repeatsKey } from "./key-sorter.js";
 import { PartitionWriter } from "./partition-writer.js";
 import { piecesOf, Sampler } from "./ranges.js";
-import { HEADER_WORDS, Records, RecordWriter, rowStart } from "./records.js";
+import { HEADER, RecordLoader, type Records, RecordWriter, rowOf } from "./records.js";
 import { SortKey, SortKeyReader } from "./sort-keys.js";
 import { SortedShuffle, type SortedSplit, type Unsorted } from "./sorted-shuffle.js";
 import { TopRecords } from "./top-records.js";
@@ -19,19 +20,19 @@ export class Sorting {
   private readonly sampler = new Sampler();
 
   constructor(limit: number, task: Task) {
-    const top = (this.top = limit === Infinity ? null : new TopRecords(limit, task.memory));
-    this.partitions = new PartitionWriter(1, task.pages);
+    const top = (this.top = limit === Infinity ? null : new TopRecords(limit, task));
+    this.partitions = new PartitionWriter(task, 1);
     this.records = new RecordWriter((records) => {
       const overflow = top ? top.add(records) : records;
       if (overflow) this.store(overflow);
-    });
+    }, task.space);
     this.row = this.records.row;
     this.key = new SortKey(this.row);
   }
 
   private store(records: Records): void {
     this.sampler.sample(records);
-    this.partitions.addAll(0, records);
+    this.partitions.addTo(0, records.start, records.end, records.count);
   }
 
   /** False if the row is already known to come after the LIMIT. */
@@ -63,8 +64,6 @@ export class Sorted {
   newKey = false;
   /** The number, from 1, of the first row with this row's key. */
   rank = 0;
-  private readonly records = new Records();
-  private readonly sorter = new KeySorter();
   private order: Int32Array = new Int32Array(0);
   private index = 0;
 
@@ -74,11 +73,12 @@ export class Sorted {
   ) {}
 
   next(): boolean {
-    const { index, records } = this;
-    if (index === records.count || this.rowsRead >= this.limit) return false;
-    this.row.at = rowStart(records.words, this.order[index]);
-    this.key.reader.at = (this.order[index] + HEADER_WORDS) * 4;
-    this.newKey = this.sorter.repeats[index] === 0;
+    const { index, order, row } = this;
+    if (index === order.length || this.rowsRead >= this.limit) return false;
+    const entry = order[index];
+    row.at = rowOf(row.view, recordAt(entry));
+    this.key.reader.at = recordAt(entry) + HEADER;
+    this.newKey = !repeatsKey(entry);
     this.rowsRead++;
     if (this.newKey) this.rank = this.rowsRead;
     this.index = index + 1;
@@ -86,15 +86,18 @@ export class Sorted {
   }
 
   *read({ partitions }: SortedSplit, task: Task): Generator<this> {
+    const [loader, sorter] = [new RecordLoader(task), new KeySorter(task.space)];
     for (const partition of partitions) {
       for (const { blocks, oversized } of piecesOf(partition, task)) {
         const parts = oversized ? blocks.map((block) => [block]) : [blocks];
         for (const [i, part] of parts.entries()) {
           if (this.rowsRead >= this.limit) return;
-          this.order = this.sorter.sortRecords(this.records.consume(part, task.pages));
-          if (i > 0) this.sorter.repeats[0] = 1;
-          this.row.use(this.records);
-          this.key.reader.use(this.records);
+          const records = loader.consume(part);
+          this.order = sorter.sort([records], records.count);
+          // The parts of an oversized piece all have one key.
+          if (i > 0) this.order[0]++;
+          this.row.use(heap());
+          this.key.reader.use(heap());
           this.index = 0;
           yield this;
         }

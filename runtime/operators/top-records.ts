@@ -1,38 +1,40 @@
+import type { Task } from "../execute/contracts.js";
+import { heap } from "../kernel/heap.js";
 import { ByteWriter } from "../values/byte-writer.js";
-import { compareKeys, KeySorter } from "./key-sorter.js";
-import { HEADER_WORDS, Records, type RecordWriter } from "./records.js";
+import { KeySorter, recordAt } from "./key-sorter.js";
+import { rangesKernel } from "./ranges.js";
+import { lengthOf, Records, type RecordWriter } from "./records.js";
 
 /** Keeps the first records in sort order, for ORDER with LIMIT. */
 export class TopRecords {
-  private kept = new ByteWriter();
-  private spare = new ByteWriter();
+  private kept: ByteWriter;
+  private spare: ByteWriter;
   private count = 0;
-  /** The word offset of the last record that is still wanted, once there are enough of them. */
+  /** The offset of the last record that is still wanted, once there are enough of them. */
   private last = -1;
-  private readonly sorter = new KeySorter();
-  private readonly records = new Records();
+  private readonly sorter: KeySorter;
+  private readonly kernel = rangesKernel();
 
   constructor(
     private readonly limit: number,
-    private readonly memory: number,
-  ) {}
+    private readonly task: Task,
+  ) {
+    this.kept = new ByteWriter(256, task.space);
+    this.spare = new ByteWriter(256, task.space);
+    this.sorter = new KeySorter(task.space);
+  }
 
   /** Whether the key that a writer has just ended could be among the first. */
   admits({ row, start }: RecordWriter): boolean {
     const { last } = this;
-    if (last < 0) return true;
-    const { view } = this.kept;
-    const key = (start >> 2) + HEADER_WORDS;
-    const lastLength = view.getInt32(last * 4 + 4, true);
-    const length = (row.length >> 2) - key;
-    return compareKeys(row.view, key, length, view, last + HEADER_WORDS, lastLength) < 0;
+    return last < 0 || this.kernel.compareKeys(row.address + start, this.kept.address + last) < 0;
   }
 
   /** If the wanted records outgrow memory, gives them up for the caller to store. */
-  add(records: Records): Records | null {
-    this.kept.appendPart(records, 0, records.end * 4);
-    this.count += records.count;
-    if (this.kept.length > this.memory / 4) {
+  add({ start, end, count }: Records): Records | null {
+    this.kept.appendPart(heap(), start, end);
+    this.count += count;
+    if (this.kept.length > this.task.memory / 4) {
       const best = this.best();
       this.count = this.kept.length = 0;
       this.last = -1;
@@ -44,22 +46,21 @@ export class TopRecords {
 
   /** Drops all but the first records, and gives those. */
   best(): Records {
-    const { records, spare } = this;
-    const order = this.sorter.sortRecords(this.contents());
+    const { spare } = this;
+    const order = this.sorter.sort([this.contents()], this.count);
     this.count = Math.min(this.count, this.limit);
     spare.length = 0;
     for (let i = 0; i < this.count; i++) {
-      if (i === this.limit - 1) this.last = spare.length >> 2;
-      spare.appendPart(records, order[i] * 4, (order[i] + records.words[order[i]]) * 4);
+      const record = recordAt(order[i]);
+      if (i === this.limit - 1) this.last = spare.length;
+      spare.appendPart(heap(), record, record + lengthOf(heap().view, record));
     }
     [this.kept, this.spare] = [spare, this.kept];
     return this.contents();
   }
 
   private contents(): Records {
-    this.records.use(this.kept.bytes);
-    this.records.end = this.kept.length >> 2;
-    this.records.count = this.count;
-    return this.records;
+    const { address, length } = this.kept;
+    return new Records(address, address + length, this.count);
   }
 }

@@ -3,7 +3,6 @@
 import type { Input, Port } from "../execute/contracts.js";
 import { deal, sumOf } from "../execute/shares.js";
 import type { PageStore, Stored } from "../execute/page-store.js";
-import { Records } from "../operators/records.js";
 import { partsOf, rowsOf, StreamedBag } from "../operators/streamed-bag.js";
 import { ByteWriter } from "../values/byte-writer.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";
@@ -54,7 +53,6 @@ export class Calling {
 /** The reading end. Every value of a row must be read, and its `result`. */
 export class Called<Result> {
   readonly row = new RowReader();
-  private readonly records = new Records();
   private left = 0;
   private calls: Buffer = Buffer.alloc(0);
   private nextResult?: () => Result | null;
@@ -72,7 +70,8 @@ export class Called<Result> {
   }
 
   load({ rows, calls }: Block, pages: PageStore): this {
-    this.row.use(this.records.consume([rows], pages));
+    this.row.use(pages.copy(rows));
+    pages.free(rows);
     this.row.at = 0;
     this.left = rows.records;
     this.calls = pages.take(calls);

@@ -1,11 +1,13 @@
 import { isUtf8 } from "node:buffer";
+import type { TextKernel } from "../kernel/binaries.js";
+import { copyBytes, heap, SCRATCH, type Space } from "../kernel/heap.js";
 import { allocate, isAscii, SLACK, Text, viewOf } from "./text.js";
 
 /** From this length a native copy beats a loop. */
-export const LONG_COPY = 96;
+const LONG_COPY = 96;
 
 /** Copies eight bytes at a time, and so up to eight too many. */
-export function copyShort(from: DataView, start: number, to: DataView, at: number, count: number) {
+function copyShort(from: DataView, start: number, to: DataView, at: number, count: number) {
   let done = 0;
   do {
     to.setInt32(at + done, from.getInt32(start + done, true), true);
@@ -13,20 +15,43 @@ export function copyShort(from: DataView, start: number, to: DataView, at: numbe
   } while ((done += 8) < count);
 }
 
-/** A buffer that grows as it is written to. */
+/** The address of a few bytes, for one call of a kernel. They are copied if they aren't in the heap. */
+export function addressOf(view: DataView, start: number, count: number): number {
+  if (view === heap().view) return start;
+  copyShort(view, start, heap().view, SCRATCH, count);
+  return SCRATCH;
+}
+
+/** A buffer that grows as it is written to. Given a space, it lies in the heap. */
 export class ByteWriter {
-  bytes: Buffer;
-  view: DataView;
+  bytes!: Buffer;
+  view!: DataView;
+  /** Where its bytes are in the heap, or 0. */
+  address = 0;
+  /** If it is in the heap, the view of the texts that the kernel can copy into it. */
+  near?: DataView;
+  kernel!: TextKernel;
   length = 0;
   /** What comes before this has been taken, and is never written again. */
   private taken = 0;
   /** Hot paths compare with this themselves, which keeps them small enough for V8 to inline. */
-  capacity: number;
+  capacity = 0;
 
-  constructor(private readonly usualCapacity = 256) {
-    this.bytes = allocate(usualCapacity);
+  constructor(
+    private readonly usualCapacity = 256,
+    private readonly space?: Space,
+  ) {
+    this.allocate(usualCapacity);
+  }
+
+  private allocate(size: number): void {
+    this.address = this.space?.take(size + SLACK) ?? 0;
+    this.bytes = this.space
+      ? heap().bytes.subarray(this.address, this.address + size + SLACK)
+      : allocate(size);
     this.view = viewOf(this.bytes);
-    this.capacity = usualCapacity;
+    this.capacity = size;
+    if (this.space) ({ view: this.near, text: this.kernel } = heap());
   }
 
   /** Makes room for more bytes. This may change `bytes`, `view` and, after a `take`, `length`. */
@@ -37,10 +62,10 @@ export class ByteWriter {
   private grow(count: number): void {
     const kept = this.bytes.subarray(this.taken, this.length);
     const needed = kept.length + count;
-    this.bytes = allocate(Math.max(this.usualCapacity, needed + Math.min(needed, 1 << 28)));
+    const { address } = this;
+    this.allocate(Math.max(this.usualCapacity, needed + Math.min(needed, 1 << 28)));
     this.bytes.set(kept);
-    this.view = viewOf(this.bytes);
-    this.capacity = this.bytes.length - SLACK;
+    this.space?.give(address);
     this.length = kept.length;
     this.taken = 0;
   }
@@ -76,9 +101,10 @@ export class ByteWriter {
   appendPart(text: Pick<Text, "bytes" | "view">, start: number, end: number): void {
     const count = end - start;
     this.reserve(count);
+    if (this.space) this.near = heap().view;
     const at = this.length;
     if (count < LONG_COPY) copyShort(text.view, start, this.view, at, count);
-    else text.bytes.copy(this.bytes, at, start, end);
+    else copyBytes(text.bytes.subarray(start, end), this.bytes, at);
     this.length = at + count;
   }
 
@@ -86,6 +112,17 @@ export class ByteWriter {
     this.reserve(source.length);
     this.bytes.set(source, this.length);
     this.length += source.length;
+  }
+
+  /** Where a kernel can write up to 64 bytes, which `keep` then appends. */
+  room(): number {
+    this.reserve(64);
+    return this.address === 0 ? SCRATCH : this.address + this.length;
+  }
+
+  keep(start: number, end: number): void {
+    if (start === SCRATCH) copyShort(heap().view, start, this.view, this.length, end - start);
+    this.length += end - start;
   }
 
   appendString(value: string): void {

@@ -1,7 +1,7 @@
 // How values are laid out between stages. No value's bytes are the start of another's, and they
 // sort in the order that GROUP lists its keys: numbers ascending, text by length, null last.
-import { ByteWriter, copyShort, LONG_COPY } from "./byte-writer.js";
-import { type Long, longFromBigInt } from "./long.js";
+import { ByteWriter } from "./byte-writer.js";
+import { type Long, longFromBigInt, longToInt } from "./long.js";
 import { movableText, Text } from "./text.js";
 
 export const NULL = 0xff;
@@ -21,9 +21,14 @@ export function invertBytes(view: DataView, start: number, count: number): void 
     view.setInt32(at, ~view.getInt32(at, true), true);
 }
 
-function wideLongOf(high: number, low: number): Long {
-  if (high > -0x200000 && high < 0x200000) return high * TWO_TO_32 + low;
-  return longFromBigInt((BigInt(high) << 32n) + BigInt(low));
+export function highWord(value: Long): number {
+  return typeof value === "number" ? Math.floor(value / TWO_TO_32) | 0 : Number(value >> 32n);
+}
+
+export function longOfWords(high: number, low: number): Long {
+  if (high === low >> 31) return low;
+  if (high > -0x200000 && high < 0x200000) return high * TWO_TO_32 + (low >>> 0);
+  return longFromBigInt((BigInt(high) << 32n) + BigInt(low >>> 0));
 }
 
 export class RowWriter extends ByteWriter {
@@ -47,14 +52,7 @@ export class RowWriter extends ByteWriter {
 
   long(value: Long | null): void {
     if (value === null) this.byte(NULL);
-    else if (typeof value === "number" && value === (value | 0))
-      this.pair((value >> 31) ^ SIGN, value);
-    else this.wideLong(value);
-  }
-
-  private wideLong(value: Long): void {
-    if (typeof value === "number") this.pair(Math.floor(value / TWO_TO_32) ^ SIGN, value | 0);
-    else this.pair(Number(value >> 32n) ^ SIGN, Number(BigInt.asIntN(32, value)));
+    else this.pair(highWord(value) ^ SIGN, longToInt(value));
   }
 
   double(value: number | null): void {
@@ -78,11 +76,12 @@ export class RowWriter extends ByteWriter {
 
   text(value: Text | null): void {
     if (value === null) return this.byte(NULL);
-    const { length, view } = this;
-    const count = value.end - value.start;
-    if (count >= LONG_COPY || length + count >= this.capacity) return this.anyText(value);
-    view.setUint8(length, count);
-    copyShort(value.view, value.start, view, length + 1, count);
+    const { length, address } = this;
+    const { start } = value;
+    const count = value.end - start;
+    if (value.view !== this.near || count >= LONG_TEXT || length + count >= this.capacity)
+      return this.anyText(value);
+    this.kernel.putText(address + length, start, count);
     this.length = length + 1 + count;
   }
 
@@ -146,10 +145,8 @@ export class RowReader {
   long(): Long | null {
     if (!this.present()) return null;
     const { view, at } = this;
-    const high = view.getInt32(at) ^ SIGN;
-    const low = view.getInt32(at + 4);
     this.at = at + 8;
-    return high === low >> 31 ? low : wideLongOf(high, low >>> 0);
+    return longOfWords(view.getInt32(at) ^ SIGN, view.getInt32(at + 4));
   }
 
   double(): number | null {

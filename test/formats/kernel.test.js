@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { kernelModule, target } from "../../runtime/formats/kernel/build.mjs";
+import { kernelModule, target } from "../../runtime/kernel/build.mjs";
 import { dumped } from "./helpers.js";
 
 test("the generated kernel is that of its source", async () => {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ByteWriter, text } from "../../dist/runtime/values/byte-writer.js";
-import { plainInteger } from "../../dist/runtime/values/parse-numbers.js";
-import { printDouble } from "../../dist/runtime/values/print-numbers.js";
+import { plainDecimal, plainInteger } from "../../dist/runtime/values/parse-numbers.js";
+import { printDouble, printLong } from "../../dist/runtime/values/print-numbers.js";
 import { unitsBetween } from "../../dist/runtime/values/text.js";
 
 const holds = (values, check) => fc.assert(fc.property(values, check), { seed: 1, numRuns: 5000 });
@@ -18,12 +18,34 @@ test("a double is printed with the fewest digits that name it", () => {
   });
 });
 
+const spellings = fc.string({
+  unit: fc.constantFrom(..."0123456789".repeat(5), ..."-/:.. é"),
+  maxLength: 18,
+  size: "max",
+});
+
 test("only plain digits are read as an integer", () => {
-  const unit = fc.constantFrom(..."0123456789".repeat(5), ..."-/:. é");
-  holds(fc.string({ unit, maxLength: 17, size: "max" }), (spelling) => {
+  holds(spellings, (spelling) => {
     const { view, start, end } = text(spelling);
-    const expected = /^-?\d{1,15}$/.test(spelling) ? Number(spelling) + 0 : NaN;
-    expect(plainInteger(view, start, end)).toBe(expected);
+    const isPlain = /^-?\d{1,16}$/.test(spelling) && Number.isSafeInteger(Number(spelling));
+    expect(plainInteger(view, start, end)).toBe(isPlain ? Number(spelling) + 0 : NaN);
+  });
+});
+
+test("only up to 15 digits and a point are read as a plain decimal", () => {
+  holds(spellings, (spelling) => {
+    const { view, start, end } = text(spelling);
+    const isPlain = /^-?\d*\.?\d*$/.test(spelling) && /^\d{1,15}$/.test(spelling.replace(/\D/g, ""));
+    expect(plainDecimal(view, start, end)).toBe(isPlain ? Number(spelling) : NaN);
+  });
+});
+
+test("a long is printed as its digits", () => {
+  const sized = fc.tuple(fc.maxSafeInteger(), fc.nat(15)).map(([a, b]) => Math.trunc(a / 10 ** b) + 0);
+  holds(sized, (value) => {
+    const out = new ByteWriter();
+    printLong(out, value);
+    expect(out.written().toString()).toBe(`${value}`);
   });
 });
 

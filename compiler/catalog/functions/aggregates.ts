@@ -27,7 +27,7 @@ function overColumn(
   };
 }
 
-export const LONG_SUM: Fold<Callee> = { combine: "addLongs", accumulator: ["LongSum"] };
+export const LONG_SUM: Fold<Callee> = { combine: "addLongs", accumulator: ["LongFold", "sum"] };
 
 /** Each type that can be summed, the type of its sum, and how. Bytearrays take the first. */
 export const SUMS: readonly [column: t.PigType, sum: t.PigType, fold: Fold<Callee>][] = [
@@ -66,7 +66,7 @@ export function extremeFolds(which: "min" | "max"): [t.PigType, Fold<Callee>][] 
     [t.double, numbers],
     [t.float, numbers],
     [t.int, numbers],
-    [t.long, { combine: pick("smaller", "larger") }],
+    [t.long, { combine: pick("smaller", "larger"), accumulator: ["LongFold", which] }],
     [t.biginteger, { combine: pick("smaller", "larger") }],
     [t.bigdecimal, { combine: pick("smallerDecimal", "largerDecimal") }],
     [t.datetime, { combine: pick("earlier", "later") }],

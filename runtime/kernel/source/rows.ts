@@ -9,12 +9,13 @@ const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
 const DEEPEST = 500;
 
-/** The address of the mark before a line, which for CR LF is that of the LF. */
+/** The address of the mark before a line, which for CR LF is that of the LF. @inline */
 function markBefore(marks: usize, lines: usize, line: i32): usize {
   const mark = line == 0 ? marks : marks + (load<u32>(lines + (line << 2) - 4) << 2);
   return load<u16>(load<u32>(mark)) == 0x0a0d ? mark + 4 : mark;
 }
 
+/** @inline */
 function markAfter(marks: usize, lines: usize, line: i32): usize {
   return marks + (load<u32>(lines + (line << 2)) << 2);
 }
@@ -24,6 +25,7 @@ function put(field: usize, start: u32, end: u32): void {
   store<u32>(field, end, 4);
 }
 
+/** @inline */
 function csvLine(mark: usize, last: usize, field: usize, fieldsEnd: usize): bool {
   for (; mark < last && field < fieldsEnd; field += 8) {
     const start = load<u32>(mark) + 1;
@@ -59,19 +61,21 @@ export function cutCsv(
   stopLength: i32,
 ): i32 {
   for (; line < endLine; line++, fields += width << 3) {
-    const first = inline.always(markBefore(marks, lines, line));
-    const last = inline.always(markAfter(marks, lines, line));
+    const first = markBefore(marks, lines, line);
+    const last = markAfter(marks, lines, line);
     if (load<i32>(last) - load<i32>(first) - 1 == stopLength) break;
-    if (!inline.always(csvLine(first, last, fields, fields + (width << 3)))) break;
+    if (!csvLine(first, last, fields, fields + (width << 3))) break;
   }
   return line;
 }
 
+/** @inline */
 function afterSpaces(at: u32): u32 {
   while (load<u8>(at) == 0x20) at++;
   return at;
 }
 
+/** @inline */
 function sameBytes(a: usize, b: usize, length: u32): bool {
   for (let done: u32 = 0; done < length; done += 16) {
     const same = ctz(~i8x16.bitmask(i8x16.eq(v128.load(a + done), v128.load(b + done))));
@@ -84,21 +88,21 @@ function sameBytes(a: usize, b: usize, length: u32): bool {
 // Each field has three words at `names`: the offset from there of its `"name":`, the length of that,
 // and 1 if it takes strings.
 
+/** @inline */
 function isKeyOf(field: i32, at: u32, names: usize): bool {
   const entry = names + field * 12;
-  return inline.always(sameBytes(at, names + load<u32>(entry), load<u32>(entry, 4)));
+  return sameBytes(at, names + load<u32>(entry), load<u32>(entry, 4));
 }
 
 /** Takes a key's length with its quotes and colon. */
 function fieldNamed(at: u32, length: u32, names: usize, width: i32): i32 {
   for (let field = 0; field < width; field++) {
-    if (load<u32>(names + field * 12, 4) == length && inline.always(isKeyOf(field, at, names)))
-      return field;
+    if (load<u32>(names + field * 12, 4) == length && isKeyOf(field, at, names)) return field;
   }
   return -1;
 }
 
-/** The mark that ends a string, which is its line's end if it isn't closed. */
+/** The mark that ends a string, which is its line's end if it isn't closed. @inline */
 function stringEnd(opening: usize): usize {
   let mark = opening + 4;
   while (load<u8>(load<u32>(mark)) == BACKSLASH) {
@@ -108,7 +112,7 @@ function stringEnd(opening: usize): usize {
   return mark;
 }
 
-/** The end of a number. Its usual bytes are those from `-` to `9`. */
+/** The end of a number. Its usual bytes are those from `-` to `9`. @inline */
 function numberEnd(at: u32): u32 {
   const shifted = i8x16.add(v128.load(at), i8x16.splat(i8(0x80 - 0x2d)));
   at += ctz(~i8x16.bitmask(i8x16.lt_s(shifted, i8x16.splat(i8(-0x80 + 13)))));
@@ -118,26 +122,27 @@ function numberEnd(at: u32): u32 {
   return at;
 }
 
+/** @inline */
 function jsonLine(mark: usize, last: usize, fields: usize, names: usize, width: i32): bool {
   for (let i = 0; i < width; i++) store<i64>(fields + (i << 3), -1);
-  let at = inline.always(afterSpaces(load<u32>(mark) + 1));
+  let at = afterSpaces(load<u32>(mark) + 1);
   if (load<u8>(at) != OPEN_OBJECT) return false;
   let likely = 0;
   let keys = 0;
   let unnamed = 0;
   do {
-    at = inline.always(afterSpaces(at + 1));
+    at = afterSpaces(at + 1);
     if (load<u8>(at) != QUOTE) return false;
     const colon = load<u32>((mark += 8)) + 1;
     if (load<u16>(colon - 1) != 0x3a22 /* ": */) return false;
-    const isLikely = likely < width && inline.always(isKeyOf(likely, at, names));
+    const isLikely = likely < width && isKeyOf(likely, at, names);
     const field = isLikely ? likely : fieldNamed(at, colon + 1 - at, names, width);
-    let start = (at = inline.always(afterSpaces(colon + 1)));
+    let start = (at = afterSpaces(colon + 1));
     let end: u32;
     const first: u32 = load<u8>(at);
     if (first == QUOTE) {
       const opening = mark + 4;
-      mark = inline.always(stringEnd(opening));
+      mark = stringEnd(opening);
       if (mark == last) return false;
       end = at = load<u32>(mark) + 1;
       if (field >= 0 && load<u32>(names + field * 12, 8)) {
@@ -145,13 +150,13 @@ function jsonLine(mark: usize, last: usize, fields: usize, names: usize, width: 
         end = mark == opening + 4 ? end - 1 : ~(end - 1);
       }
     } else if (first - 0x2d <= 12) {
-      end = at = inline.always(numberEnd(at));
+      end = at = numberEnd(at);
     } else if ((first | 0x20) == OPEN_OBJECT) {
       let depth = 0;
       do {
         const byte: u32 = load<u8>(at++);
         if (at > load<u32>(mark, 4)) {
-          if (byte != QUOTE || (mark = inline.always(stringEnd(mark + 4))) == last) return false;
+          if (byte != QUOTE || (mark = stringEnd(mark + 4)) == last) return false;
           at = load<u32>(mark) + 1;
         }
         depth += i32((byte | 0x20) == OPEN_OBJECT) - i32((byte | 0x20) == CLOSE_OBJECT);
@@ -175,7 +180,7 @@ function jsonLine(mark: usize, last: usize, fields: usize, names: usize, width: 
       put(fields + (field << 3), start, end);
       likely = field + 1;
     }
-    at = inline.always(afterSpaces(at));
+    at = afterSpaces(at);
   } while (load<u8>(at) == COMMA);
   const mayRename = unnamed > 0 && keys == width;
   return load<u8>(at) == CLOSE_OBJECT && at + 1 == load<u32>(last) && !mayRename;
@@ -192,13 +197,8 @@ export function cutJson(
   names: usize,
 ): i32 {
   for (; line < endLine; line++, fields += width << 3) {
-    const first = inline.always(markBefore(marks, lines, line));
-    if (
-      !inline.always(
-        jsonLine(first, inline.always(markAfter(marks, lines, line)), fields, names, width),
-      )
-    )
-      break;
+    const first = markBefore(marks, lines, line);
+    if (!jsonLine(first, markAfter(marks, lines, line), fields, names, width)) break;
   }
   return line;
 }

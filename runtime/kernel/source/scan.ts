@@ -1,6 +1,4 @@
-// AssemblyScript. `npm run build:kernel` compiles it into ../scan-kernel.ts.
-
-/** One bit for each of the 64 bytes at an address that equals the byte in `wanted`. */
+/** One bit for each of the 64 bytes at an address that equals the byte in `wanted`. @inline */
 function matches(at: usize, wanted: v128): u64 {
   const low =
     i8x16.bitmask(i8x16.eq(v128.load(at), wanted)) |
@@ -11,7 +9,7 @@ function matches(at: usize, wanted: v128): u64 {
   return u64(u32(low)) | (u64(high) << 32);
 }
 
-/** Stores the addresses of the lowest four bits, whether or not there are that many. */
+/** Stores the addresses of the lowest four bits, whether or not there are that many. @inline */
 function storeFour(into: usize, at: usize, bits: u64): u64 {
   store<u32>(into, at + u32(ctz(bits)));
   store<u32>(into, at + u32(ctz((bits &= bits - 1))), 4);
@@ -42,14 +40,14 @@ export function scan(
   let afterReturn: u64 = 0;
   for (let at = start; at < end; at += 64) {
     const inside: u64 = end - at >= 64 ? ~u64(0) : (u64(1) << (end - at)) - 1;
-    const lf = inline.always(matches(at, feeds)) & inside;
-    const cr = inline.always(matches(at, returns)) & inside;
-    let all = (inline.always(matches(at, delimiters)) & inside) | lf | cr;
-    if (quote != delimiter) all |= inline.always(matches(at, quotes)) & inside;
+    const lf = matches(at, feeds) & inside;
+    const cr = matches(at, returns) & inside;
+    let all = (matches(at, delimiters) & inside) | lf | cr;
+    if (quote != delimiter) all |= matches(at, quotes) & inside;
     let into = marks + (markCount << 2);
-    let rest = inline.always(storeFour(into, at, all));
-    rest = inline.always(storeFour(into + 16, at, rest));
-    for (into += 32; rest != 0; into += 16) rest = inline.always(storeFour(into, at, rest));
+    let rest = storeFour(into, at, all);
+    rest = storeFour(into + 16, at, rest);
+    for (into += 32; rest != 0; into += 16) rest = storeFour(into, at, rest);
     let ends = cr | (lf & ~((cr << 1) | afterReturn));
     let line = lines + (lineCount << 2);
     lineCount += u32(popcnt(ends));
@@ -67,7 +65,7 @@ export function scan(
   return lineCount;
 }
 
-/** All ones in each of the 16 bytes at an address that is a delimiter, CR or LF. */
+/** All ones in each of the 16 bytes at an address that is a delimiter, CR or LF. @inline */
 function separators(at: usize, delimiters: v128, feeds: v128, returns: v128): v128 {
   const bytes = v128.load(at);
   return v128.or(
@@ -86,8 +84,8 @@ export function count(at: usize, end: usize, delimiter: i32): i32 {
     // Each of the 16 counts is one byte, so they are added up before they can overflow.
     let counts = i8x16.splat(0);
     for (const last = min(end - 32, at + 126 * 32); at <= last; at += 32) {
-      counts = i8x16.sub(counts, inline.always(separators(at, delimiters, feeds, returns)));
-      counts = i8x16.sub(counts, inline.always(separators(at + 16, delimiters, feeds, returns)));
+      counts = i8x16.sub(counts, separators(at, delimiters, feeds, returns));
+      counts = i8x16.sub(counts, separators(at + 16, delimiters, feeds, returns));
     }
     const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(counts));
     found +=
@@ -101,4 +99,10 @@ export function count(at: usize, end: usize, delimiter: i32): i32 {
     found += i32(byte == delimiter || byte == 10 || byte == 13);
   }
   return found;
+}
+
+/** The address after the last CR or LF between two addresses, or the first of those. */
+export function afterLastLine(start: usize, end: usize): usize {
+  while (end > start && load<u8>(end - 1) != 10 && load<u8>(end - 1) != 13) end--;
+  return end;
 }

@@ -1,6 +1,6 @@
 // Turns a script into its statements, with parameters substituted and macros, IMPORT, run and exec
 // expanded.
-import { withoutQuotes } from "../../runtime/index.js";
+import { withBackticksIn, withoutQuotes } from "../../runtime/index.js";
 import { functionsByName } from "../catalog/index.js";
 import { type Diagnostics, Mistake, reject } from "../diagnostics/diagnostic.js";
 import type { SourceFile, Span } from "../diagnostics/span.js";
@@ -80,13 +80,15 @@ export class Preprocessor {
    */
   run(script: SourceFile, leaveOpen: boolean): RawStatement[] {
     this.statements.length = this.active.length = this.statementsSeen = this.characters = 0;
-    if (!this.environment) {
-      const parameters = new Parameters(leaveOpen ? this.open : null);
-      const { params = {}, paramFiles = [] } = this.options;
-      this.giveParameters(parameters, Object.entries(params), paramFiles, null);
-      this.environment = newEnvironment(parameters);
-    }
-    this.expandFile(script, this.environment);
+    withBackticksIn(this.options.cwd, () => {
+      if (!this.environment) {
+        const parameters = new Parameters(leaveOpen ? this.open : null);
+        const { params = {}, paramFiles = [] } = this.options;
+        this.giveParameters(parameters, Object.entries(params), paramFiles, null);
+        this.environment = newEnvironment(parameters);
+      }
+      this.expandFile(script, this.environment);
+    });
     return this.statements;
   }
 

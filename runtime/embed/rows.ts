@@ -1,6 +1,7 @@
 import { abortedBy } from "../errors.js";
 import type { Written } from "../execute/contracts.js";
 import type { Job } from "../execute/job.js";
+import { withBackticksIn } from "../execute/params.js";
 import { serveDriver, workerRole } from "../execute/worker.js";
 import type { Plain } from "../values/plain.js";
 import { decoderFor, encodingPort } from "./blocks.js";
@@ -22,7 +23,9 @@ export function rowsOf<Given, Inputs, Outputs>(job: Job): RowsFunction<Given, In
   async function* rows(alias: string, options: AnyOptions = {}): AsyncGenerator<Plain> {
     refuseUnknownOptions(options);
     const blocks = sentBy<Plain[]>(async (send, signal) => {
-      const params = job.parameters.resolve(options.params, true);
+      const params = withBackticksIn(options.cwd, () =>
+        job.parameters.resolve(options.params, true),
+      );
       const script = job.stepsFor(params);
       const { before, batch } = select(script, alias, (output) => {
         const decode = decoderFor(output);

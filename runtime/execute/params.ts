@@ -43,11 +43,24 @@ export function requireValuesIn(...texts: string[]): void {
   if (names.size > 0) fail("missing-parameter", `no value was given for ${[...names].join(", ")}`);
 }
 
+let backtickFolder: string | undefined;
+
+/** Does synchronous work whose commands in backticks run in the folder. */
+export function withBackticksIn<Result>(folder: string | undefined, work: () => Result): Result {
+  backtickFolder = folder;
+  try {
+    return work();
+  } finally {
+    backtickFolder = undefined;
+  }
+}
+
 /** What a command in backticks prints. It gets the values as $1, $2 and so on. */
 export function commandOutput(command: string, ...values: string[]): string {
   if (values.some((value) => value.includes(MISSING))) return values.join("");
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const result = spawnSync("bash", ["-c", command, "pigc", ...values], {
+    cwd: backtickFolder,
     encoding: "utf8",
     stdio: ["ignore", "pipe", "inherit"],
   });

@@ -124,6 +124,19 @@ describe("parameters", () => {
     await expect(first({ FOLDER: undefined })).rejects.toThrow("no value was given for FOLDER");
   });
 
+  test.for([false, true])(
+    "backticks run in cwd, with resolveParams: %s",
+    async (resolveParams, context) => {
+      needs("bash", context);
+      const { rows } = await runScript(
+        "%declare X `cat stamp`\na = LOAD 'stamp'; b = FOREACH a GENERATE '$X'; DUMP b;",
+        { stamp: "here" },
+        { compile: { resolveParams } },
+      );
+      expect(rows).toEqual(["(here)"]);
+    },
+  );
+
   test("they work as numbers, patterns, delimiters, keys and limits", async () => {
     const { rows } = await runScript(
       `%default BIG 1L

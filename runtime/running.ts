@@ -2,9 +2,11 @@ import type { Problem, RowPosition } from "./errors.js";
 import type { PageStore } from "./execute/page-store.js";
 import { Warnings } from "./warnings.js";
 
-/** A source that can say where its current row came from. */
+/** A source, which may be able to say where its current row came from. */
 export interface Positioned {
   position?(): RowPosition | undefined;
+  /** Goes on to its next block, if that needs no wait. */
+  advance?(): boolean;
 }
 
 /** What a function can know of the task that calls it. */

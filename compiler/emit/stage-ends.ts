@@ -14,6 +14,7 @@ import {
   writeValues,
 } from "./encoding.js";
 import { inline } from "./expressions.js";
+import { readJoinKeys, storedBySide } from "./join-keys.js";
 import { storedItems } from "./operator-scope.js";
 import type { StageFunction } from "./stage-function.js";
 
@@ -65,10 +66,11 @@ export function readSource(node: StageSource, stage: StageFunction): string {
       }
       return "pig.Groups";
     case "join":
-      for (const [input, { carried }] of node.sides.entries()) {
+      readJoinKeys(node, `${source}.key`, block, isUsed);
+      for (const input of node.sides.keys()) {
         readValues(
           `${source}.${input === 0 ? "left" : "right"}`,
-          carried.map(({ variable }) => variable),
+          storedBySide(node, input).map(({ variable }) => variable),
           block,
           isUsed,
         );
@@ -141,7 +143,7 @@ export function writeTo(
       block.add(`${port}.endKey();`);
       writeValues(
         `${port}.row`,
-        node.sides[input].carried.map(({ value }) => value),
+        storedBySide(node, input).map(({ value }) => value),
         block,
       );
       return block.add(`${port}.endRow();`);

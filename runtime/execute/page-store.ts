@@ -43,7 +43,7 @@ export class PageStore {
   constructor(readonly shared: SharedPages) {
     this.memory = Buffer.from(shared.memory);
     this.control = shared.control;
-    this.capacity = shared.memory.byteLength / PAGE_BYTES;
+    this.capacity = (shared.memory.byteLength / PAGE_BYTES) | 0;
   }
 
   /** The system lends the memory only as pages are first written. */
@@ -69,30 +69,28 @@ export class PageStore {
     Atomics.add(this.control, KILOBYTES_READ, Math.round(bytes / 1024));
   }
 
-  private locked<T>(work: () => T): T {
+  private lock(): void {
     while (Atomics.compareExchange(this.control, LOCK, 0, 1) !== 0);
-    try {
-      return work();
-    } finally {
-      Atomics.store(this.control, LOCK, 0);
-    }
   }
 
   private allocate(): number {
     const { control } = this;
-    return this.locked(() => {
+    this.lock();
+    try {
       if (control[FREED] > 0) return control[STACK + --control[FREED]];
       if (control[NEVER_USED] < this.capacity) return control[NEVER_USED]++;
       control[SPILL_FILE] ||= spilling(openNamelessFile);
       return this.capacity + control[SPILLED]++;
-    });
+    } finally {
+      Atomics.store(control, LOCK, 0);
+    }
   }
 
   /** Puts away at most a page of bytes. */
   putPage(source: Buffer, start: number, length: number): number {
     const page = this.allocate();
     if (page < this.capacity) {
-      copyBytes(source.subarray(start, start + length), this.memory, page * PAGE_BYTES);
+      copyBytes(new Uint8Array(source.buffer, source.byteOffset + start, length), this.memory, page * PAGE_BYTES);
       return page;
     }
     const { writeSync } = process.getBuiltinModule("node:fs");
@@ -113,11 +111,11 @@ export class PageStore {
 
   copyOut({ pages, bytes }: Stored, target: Buffer, at: number): void {
     this.countRead(bytes);
-    for (const [i, page] of pages.entries()) {
+    for (let i = 0; i < pages.length; i++) {
+      const page = pages[i];
       const length = Math.min(PAGE_BYTES, bytes - i * PAGE_BYTES);
       if (page < this.capacity) {
-        const start = page * PAGE_BYTES;
-        copyBytes(this.memory.subarray(start, start + length), target, at + i * PAGE_BYTES);
+        copyBytes(new Uint8Array(this.shared.memory, page * PAGE_BYTES, length), target, at + i * PAGE_BYTES);
       } else {
         const { readSync } = process.getBuiltinModule("node:fs");
         const position = (page - this.capacity) * PAGE_BYTES;
@@ -143,9 +141,9 @@ export class PageStore {
   /** Lets the pages be used again. Pages that nobody frees last until the batch ends. */
   free({ pages }: Stored): void {
     const { control } = this;
-    this.locked(() => {
-      for (const page of pages) if (page < this.capacity) control[STACK + control[FREED]++] = page;
-    });
+    this.lock();
+    for (const page of pages) if (page < this.capacity) control[STACK + control[FREED]++] = page;
+    Atomics.store(control, LOCK, 0);
   }
 
   /** Frees every page. No task may be running. */

@@ -1,4 +1,4 @@
-import { running } from "../running.js";
+import { type Positioned, running } from "../running.js";
 import type { Connection, Finished, Input, Port, Task } from "./contracts.js";
 import type { Run } from "./run.js";
 
@@ -64,12 +64,13 @@ export class ConnectedStage {
     this.handles = connections.map((connection) => connection.handle as never);
   }
 
-  /** Runs the stage's code on one block. A failure leaves its place in `running`. */
+  /** Runs the stage's code on the blocks at hand. A failure leaves its place in `running`. */
   process(source: unknown): void {
     const outer = { source: running.source, statement: running.statement };
-    running.source = source as object;
+    const blocks: Positioned = (running.source = source as object);
     this.stage.code(source as never, ...this.handles);
     Object.assign(running, outer);
+    if (blocks.advance && !this.satisfied() && blocks.advance()) this.process(source);
   }
 
   satisfied(): boolean {

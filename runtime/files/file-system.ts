@@ -25,7 +25,7 @@ export interface FileEntry {
 }
 
 export interface ByteInput {
-  /** Gives the number of bytes read, which is 0 only at the end. */
+  /** Gives the number of bytes read, which is 0 only at the end. It waits always or never. */
   read(into: Buffer, offset: number, length: number): Awaitable<number>;
   close(): Awaitable<void>;
 }

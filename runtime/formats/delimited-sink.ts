@@ -18,6 +18,8 @@ export class DelimitedSink implements BufferedSink {
   /** The rows and fields since the last flush. */
   private heldRows = 0;
   private fields = 0;
+  /** The first flush comes early. Otherwise V8 optimizes the stage without it, and must do so again. */
+  private mostRows = 100;
   /** After each of those rows, the length of the output and the number of fields. */
   private readonly rowEnds = new Int32Array(2 * FLUSH_ROWS);
 
@@ -87,7 +89,7 @@ export class DelimitedSink implements BufferedSink {
     this.rowEnds[2 * this.heldRows] = out.length;
     this.rowEnds[2 * this.heldRows + 1] = this.fields;
     this.startRow();
-    if (++this.heldRows === FLUSH_ROWS || out.length >= FLUSH_BYTES) this.flush();
+    if (++this.heldRows === this.mostRows || out.length >= FLUSH_BYTES) this.flush();
   }
 
   /** Passes on the rows so far. No row may be unfinished. */
@@ -98,6 +100,7 @@ export class DelimitedSink implements BufferedSink {
       this.findSeparators(writing);
     if (out.length > 0) this.passOn(out.written());
     out.length = this.heldRows = this.fields = 0;
+    this.mostRows = FLUSH_ROWS;
     this.startRow();
   }
 

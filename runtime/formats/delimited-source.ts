@@ -3,15 +3,17 @@ import { heap } from "../kernel/heap.js";
 import { wellFormed } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
 import { double, int, long } from "../values/scalar-types.js";
-import { Text } from "../values/text.js";
+import { movableText, Text } from "../values/text.js";
 import type { LooseTuple, Type, Value } from "../values/value.js";
 import type { Reading, Source } from "./format.js";
 import { InputFaults } from "./input-faults.js";
 import { CR, LF, type LineScanner, QUOTE } from "./line-scanner.js";
 
+const RUN = 32;
+const RUN_WORDS = RUN + 1;
+
 /** The fields of scanned lines. Field n of a line lies between the marks `first + n` and the next. */
 export class DelimitedSource implements Source {
-  private bytes: Buffer;
   private readonly kernel = heap().text;
   private marks: Int32Array;
   private readonly lineEnds: Int32Array;
@@ -22,10 +24,12 @@ export class DelimitedSource implements Source {
   private validUtf8 = true;
   private hasQuotes = false;
   /** One view for each column, moved from row to row. */
-  private views: Text[] = [];
+  private views = [movableText()];
+  /** For each column as integers and as decimals, a run as in kernel/source/columns.ts. */
+  private numbers: Float64Array;
   /** The number of fields that a line should have, or 0 if any will do. */
   private readonly width: number;
-  /** The width of the lines that need no closer look, of which a suspect block has none. */
+  /** The width of the lines that need no closer look: -1 for any, and 0 in a suspect block. */
   private cleanWidth = 0;
   private readonly faults: InputFaults;
 
@@ -36,8 +40,8 @@ export class DelimitedSource implements Source {
     /** Whole lines have no nulls: a blank one is an empty text. */
     private readonly wholeLines: boolean,
   ) {
-    this.bytes = scanner.bytes;
     this.marks = scanner.marks;
+    this.numbers = scanner.numbers(0);
     this.lineEnds = scanner.lineEnds;
     this.width = wholeLines ? 0 : (reading.schema?.length ?? 0);
     this.faults = new InputFaults(scanner, reading, delimiter);
@@ -46,16 +50,20 @@ export class DelimitedSource implements Source {
   /** Goes to the start of the scanner's new block. */
   begin(): this {
     const { scanner } = this;
-    if (this.bytes !== scanner.bytes) this.views = [];
-    this.bytes = scanner.bytes;
+    if (this.views[0].view !== scanner.view) this.views = [this.newView()];
+    for (let i = 0; i < this.numbers.length; i += RUN_WORDS) this.numbers[i] = 0;
     this.marks = scanner.marks;
     this.lineCount = scanner.lineCount;
     this.line = this.last = 0;
     this.validUtf8 = scanner.isUtf8();
     this.hasQuotes = this.delimiter !== LF && scanner.has(QUOTE);
-    this.cleanWidth = this.validUtf8 && !this.hasQuotes ? this.width : 0;
+    this.cleanWidth = this.validUtf8 && !this.hasQuotes && !scanner.has(CR) ? this.width || -1 : 0;
     this.faults.checkHead(0);
     return this;
+  }
+
+  advance(): boolean {
+    return this.scanner.advance() && !!this.begin();
   }
 
   next(): boolean {
@@ -64,14 +72,13 @@ export class DelimitedSource implements Source {
     this.first = this.last;
     this.last = this.lineEnds[line];
     this.line = line + 1;
-    if (this.last - this.first !== this.cleanWidth || this.bytes[this.marks[this.first]] === CR) {
-      this.unusualLine();
-    }
+    if (this.last - this.first !== this.cleanWidth && this.cleanWidth >= 0) this.unusualLine();
     return true;
   }
 
   private unusualLine(): void {
-    const { bytes, marks, line, faults } = this;
+    const { marks, line, faults } = this;
+    const { bytes } = this.scanner;
     const before = marks[this.first];
     if (bytes[before] === CR && bytes[before + 1] === LF) this.first++;
     const { first, last } = this;
@@ -87,24 +94,34 @@ export class DelimitedSource implements Source {
   }
 
   int(column: number): number | null {
-    const mark = this.first + column;
-    if (mark >= this.last) return null;
-    const value = this.kernel.integer(this.marks[mark] + 1, this.marks[mark + 1]);
+    const value = this.plainNumber(2 * column);
     return value === (value | 0) ? value | 0 : this.value(column, int);
   }
 
   long(column: number): Long | null {
-    const mark = this.first + column;
-    if (mark >= this.last) return null;
-    const value = this.kernel.integer(this.marks[mark] + 1, this.marks[mark + 1]);
-    return Number.isNaN(value) ? this.value(column, long) : value;
+    const value = this.plainNumber(2 * column);
+    return value === value ? value : this.value(column, long);
   }
 
   double(column: number): number | null {
-    const mark = this.first + column;
-    if (mark >= this.last) return null;
-    const value = this.kernel.decimal(this.marks[mark] + 1, this.marks[mark + 1]);
-    return Number.isNaN(value) ? this.value(column, double) : value;
+    const value = this.plainNumber(2 * column + 1);
+    return value === value ? value : this.value(column, double);
+  }
+
+  /** NaN unless the field is a plain integer or, for an odd index, a plain decimal. */
+  private plainNumber(index: number): number {
+    const { line, numbers } = this;
+    const run = index * RUN_WORDS;
+    const isReady = run < numbers.length && line <= numbers[run];
+    return isReady ? numbers[run + 1 + (line & (RUN - 1))] : this.convertAhead(index);
+  }
+
+  private convertAhead(index: number): number {
+    const { line, marks, lineEnds, lineCount } = this;
+    if (index * RUN_WORDS >= this.numbers.length)
+      this.numbers = this.scanner.numbers(2 * (index + 1) * RUN_WORDS);
+    const run = this.numbers.byteOffset + 8 * RUN_WORDS * index;
+    return this.kernel.convertRun(run, index, line, lineCount, marks.byteOffset, lineEnds.byteOffset);
   }
 
   text(column: number): Text | null {
@@ -125,9 +142,13 @@ export class DelimitedSource implements Source {
   }
 
   private addViews(column: number): Text {
-    const { views, scanner } = this;
-    while (views.length <= column) views.push(new Text(scanner.bytes, scanner.view, 0, 0));
+    const { views } = this;
+    while (views.length <= column) views.push(this.newView());
     return views[column];
+  }
+
+  private newView(): Text {
+    return new Text(this.scanner.bytes, this.scanner.view, 0, 0);
   }
 
   value<T extends NonNullable<Value>>(column: number, type: Type<T>): T | null {

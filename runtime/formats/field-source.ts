@@ -35,6 +35,10 @@ class FieldSource implements Source {
     this.offsets = this.spans.offsets;
   }
 
+  advance(): boolean {
+    return this.lines.scanner.advance() && !!this.lines.begin();
+  }
+
   next(): boolean {
     if (this.following === 0) return this.nextRun() || this.nextLine();
     this.following--;

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
-import { fail } from "../errors.js";
+import { fail, locate } from "../errors.js";
 import type { Awaitable } from "../execute/contracts.js";
 import type { ByteInput } from "../files/file-system.js";
 import { heap, Space } from "../kernel/heap.js";
-import type { FilePart } from "./format.js";
+import type { Reading } from "./format.js";
 import { refuseIfNotText } from "./not-text.js";
 
 export const LF = 0x0a;
@@ -12,6 +12,8 @@ export const QUOTE = 0x22;
 
 /** A block and its marks stay in the second-level cache. */
 const BLOCK_BYTES = 256 * 1024;
+/** The code that a task awaits in runs so seldom that V8 spends no time on optimizing it. */
+const BLOCKS_PER_TURN = 16;
 export const LONGEST_LINE = 256 * 2 ** 20;
 const SCRATCH_WORDS = 8 * 1024;
 
@@ -41,9 +43,12 @@ export class LineScanner {
   private offset: number;
   private afterReturn = false;
   private isLast = false;
+  /** How many more blocks may be read without a turn of the task. */
+  private atHand = 0;
 
   private constructor(
-    private readonly part: FilePart,
+    private readonly input: ByteInput,
+    private readonly part: Reading,
     private readonly delimiter: number,
     private readonly quote: number,
   ) {
@@ -52,13 +57,33 @@ export class LineScanner {
   }
 
   /** Yields the scanner once for each block of a file's part. LF as the delimiter means none. */
-  static async *read(input: ByteInput, part: FilePart, delimiter: number, quote = delimiter) {
-    const scanner = new LineScanner(part, delimiter, quote);
+  static async *read(input: ByteInput, part: Reading, delimiter: number, quote = delimiter) {
+    const scanner = new LineScanner(input, part, delimiter, quote);
     try {
-      while (!scanner.isLast) if (scanner.take(await scanner.fill(input))) yield scanner;
+      while (!scanner.isLast) {
+        const count = scanner.fill();
+        const isAtHand = typeof count === "number" && part.file.kind === "file";
+        scanner.atHand = isAtHand && scanner.linesBefore > 0 ? BLOCKS_PER_TURN : 0;
+        if (scanner.take(await count)) yield scanner;
+      }
     } finally {
       scanner.space.close();
     }
+  }
+
+  /** Goes on to the next block, if that needs no wait. */
+  advance(): boolean {
+    try {
+      return !this.isLast && this.atHand-- > 0 && this.take(this.fill() as number);
+    } catch (error) {
+      throw locate(error, this.part.statement);
+    }
+  }
+
+  /** Zeros in the heap, which last as long as the scanner. */
+  numbers(count: number): Float64Array {
+    const { buffer, byteOffset } = this.space.words(2 * count).fill(0);
+    return new Float64Array(buffer, byteOffset, count);
   }
 
   isUtf8(): boolean {
@@ -82,7 +107,7 @@ export class LineScanner {
   }
 
   /** Drops the block, and reads more after the unfinished line that followed it. */
-  private fill(input: ByteInput): Awaitable<number> {
+  private fill(): Awaitable<number> {
     const { base, end, capacity } = this;
     if (end > base) heap().bytes.copyWithin(base, end, this.filled);
     this.offset += end - base;
@@ -97,13 +122,13 @@ export class LineScanner {
       this.grow(Math.min(capacity * 4, LONGEST_LINE + 2));
     }
     const room = this.base + this.capacity - this.filled;
-    return input.read(heap().bytes, this.filled, Math.min(room, BLOCK_BYTES));
+    return this.input.read(heap().bytes, this.filled, Math.min(room, BLOCK_BYTES));
   }
 
   /** The offset after the first line end at or after `from`, or -1. */
   private afterLineEnd(from: number, to: number): number {
     for (let at = from; at < to; at++) {
-      if (this.bytes[at] === LF || this.bytes[at] === CR) return at + 1;
+      if (this.bytes[at] === LF || this.bytes[at] === CR) return (at + 1) | 0;
     }
     return -1;
   }

@@ -62,11 +62,16 @@ export class Lines {
     let lines: Lines | undefined;
     for await (const scanner of LineScanner.read(input, reading, delimiter, syntax.quote)) {
       lines ??= new Lines(scanner, reading, syntax, header);
-      lines.number = 0;
-      lines.validUtf8 = scanner.isUtf8();
-      lines.faults.checkHead(+skipsHeader);
-      yield lines;
+      yield lines.begin();
     }
+  }
+
+  /** Goes to the start of the scanner's new block. */
+  begin(): this {
+    this.number = 0;
+    this.validUtf8 = this.scanner.isUtf8();
+    this.faults.checkHead(this.syntax.skipsHeader ? 1 : 0);
+    return this;
   }
 
   next(): boolean {

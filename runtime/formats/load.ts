@@ -72,11 +72,14 @@ async function open({ file, start, end }: FilePart, loader: Loader, task: Task) 
     : fileSystemOf(file.path, task.settings).open(file, start, end));
   const codec = codecOf(file, loader);
   task.pages.countRead(COST_OF_A_FILE);
+  const note = (count: number) => {
+    task.pages.countRead(count * (codec ? COST_OF_COMPRESSION : 1));
+    return count;
+  };
   const counted: ByteInput = {
-    async read(...where) {
-      const count = await stored.read(...where);
-      task.pages.countRead(count * (codec ? COST_OF_COMPRESSION : 1));
-      return count;
+    read(...where) {
+      const count = stored.read(...where);
+      return typeof count === "number" ? note(count) : count.then(note);
     },
     close: () => stored.close(),
   };

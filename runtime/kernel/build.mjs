@@ -9,9 +9,10 @@ export const target = new URL("binaries.ts", import.meta.url);
 
 /** The files of each kernel. A bundle holds only the kernels that its script needs. */
 const KERNELS = {
-  Text: ["bytes", "numbers", "scan"],
+  Text: ["bytes", "numbers", "scan", "columns"],
   Rows: ["rows"],
-  Table: ["keys", "table", "states", "partitions", "sort"],
+  Table: ["keys", "table", "counts", "partitions", "sort"],
+  Folds: ["folds"],
   Join: ["join"],
   Ranges: ["ranges"],
 };
@@ -40,7 +41,7 @@ async function compiled(kernel, files, index) {
   );
   let binary;
   const { error, stderr } = await asc.main(
-    `entry.ts --outFile out --optimizeLevel 3 --shrinkLevel 1 --converge --noAssert --runtime stub
+    `entry.ts --outFile out --optimizeLevel 3 --shrinkLevel 2 --converge --noAssert --runtime stub
      --enable simd,threads --importMemory --noExportMemory --sharedMemory --zeroFilledMemory
      --disableWarning 201 --maximumMemory 32768 --memoryBase ${(index + 1) * DATA_BYTES}`.split(/\s+/),
     {

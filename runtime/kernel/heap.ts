@@ -32,8 +32,8 @@ class Heap {
   readonly text = this.kernel(TEXT_KERNEL);
   /** The highest address that has ever been taken. */
   top = 0;
-  /** The ranges that are free, in order. */
-  readonly gaps = [{ start: FIRST_FREE, end: MOST_BYTES - PAGE }];
+  /** The ranges that are free, in order. No address needs a double, which would slow every field that holds one. */
+  readonly gaps = [{ start: FIRST_FREE, end: 0x7fff0000 }];
 
   kernel<Exports>(binary: Binary<Exports>): Exports {
     if (!this.kernels.has(binary)) {

@@ -1,11 +1,13 @@
 // An accumulator keeps one aggregate for every group, in some bytes of the group's record. Rows don't
 // know their group until their batch of keys has been looked up, so `add` only notes a value, in
 // the same form, and `apply` combines those.
-import { heap } from "../kernel/heap.js";
+import { FOLDS_KERNEL } from "../kernel/binaries.js";
+import { heap, type Space } from "../kernel/heap.js";
 import { type Long, longToInt } from "../values/long.js";
-import { highWord, longOfWords, type RowReader, type RowWriter } from "../values/row-encoding.js";
+import { highWord, longOfWords } from "../values/row-encoding.js";
 import type { Value } from "../values/value.js";
 import type { GrowingTable } from "./key-table.js";
+import type { Keepers } from "./value-keepers.js";
 
 /** Where the states are: those of a batch's row while rows are added, and then a group's. */
 export class Cursor {
@@ -22,15 +24,8 @@ export interface Accumulator {
   readonly bytes: number;
   /** Combines the rows that the kernel has taken into the groups that the table has just found. */
   apply(table: GrowingTable): void;
-}
-
-/** One whose state only refers to its value, which therefore travels after the states. */
-export interface ValueKeeper extends Accumulator {
-  readonly extraBytes: number;
-  clear(): void;
-  write(out: RowWriter, states: number): void;
-  /** Combines a value that `write` wrote into a group's. */
-  merge(row: RowReader, states: number): void;
+  /** Set if its state only refers to its value. Adds it to the others of that kind. */
+  join?(others: Keepers | undefined, space: Space): Keepers;
 }
 
 /** Counts the values that aren't null. */
@@ -62,8 +57,12 @@ export class NumberFold implements Accumulator {
   cursor!: Cursor;
   offset = 0;
   readonly bytes = 12;
+  private readonly kernel = heap().kernel(FOLDS_KERNEL);
+  private readonly sign: number;
 
-  constructor(private readonly operation: Operation) {}
+  constructor(operation: Operation) {
+    this.sign = SIGNS[operation];
+  }
 
   add(value: number | null): void {
     if (value === null) return;
@@ -80,7 +79,7 @@ export class NumberFold implements Accumulator {
   }
 
   apply({ kernel, rows }: GrowingTable): void {
-    kernel.foldDoubles(rows.byteOffset, this.offset, SIGNS[this.operation]);
+    this.kernel.foldDoubles(rows.byteOffset, kernel.rowsTaken(), kernel.keysTaken(), this.offset, this.sign);
   }
 }
 
@@ -89,8 +88,12 @@ export class LongFold implements Accumulator {
   cursor!: Cursor;
   offset = 0;
   readonly bytes = 12;
+  private readonly kernel = heap().kernel(FOLDS_KERNEL);
+  private readonly sign: number;
 
-  constructor(private readonly operation: Operation) {}
+  constructor(operation: Operation) {
+    this.sign = SIGNS[operation];
+  }
 
   add(value: Long | null): void {
     if (value === null) return;
@@ -109,6 +112,6 @@ export class LongFold implements Accumulator {
   }
 
   apply({ kernel, rows }: GrowingTable): void {
-    kernel.foldLongs(rows.byteOffset, this.offset, SIGNS[this.operation]);
+    this.kernel.foldLongs(rows.byteOffset, kernel.rowsTaken(), kernel.keysTaken(), this.offset, this.sign);
   }
 }

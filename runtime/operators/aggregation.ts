@@ -1,15 +1,16 @@
 // GROUP whose bags are only aggregated, and DISTINCT. Each task aggregates what it reads and stores
 // the partial results by hash. The reading tasks merge one partition at a time.
 import type { Connection, Input, Port, Task } from "../execute/contracts.js";
-import { deal, sumOf } from "../execute/shares.js";
+import { deal } from "../execute/shares.js";
 import { within } from "../execute/task.js";
 import { heap } from "../kernel/heap.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";
-import { type Accumulator, Cursor, type ValueKeeper } from "./accumulators.js";
+import { type Accumulator, Cursor } from "./accumulators.js";
 import { KeySorter } from "./key-sorter.js";
 import { BATCH_SIZE, GrowingTable } from "./key-table.js";
 import { appendPartitions, type Partitions, PartitionWriter, subdivide } from "./partition-writer.js";
-import { type Block, bytesIn, HEADER, lengthOf, RecordLoader, recordsIn, RecordWriter, rowOf } from "./records.js";
+import { type Block, bytesIn, HEADER, RecordLoader, recordsIn, rowOf } from "./records.js";
+import type { Keepers } from "./value-keepers.js";
 
 /** A GROUP with up to this many keys lists them in order. */
 export const ORDERED_KEYS = 10_000;
@@ -36,28 +37,28 @@ class Groups<Make extends Values> {
   readonly cursor = new Cursor();
   readonly values: ReturnType<Make>;
   private readonly accumulators: readonly Accumulator[];
-  readonly keepers: readonly ValueKeeper[];
+  readonly keepers?: Keepers;
   readonly stateBytes: number = 0;
 
   constructor(make: Make, task: Task) {
     this.values = make() as ReturnType<Make>;
     this.accumulators = Object.values(this.values);
-    this.keepers = this.accumulators.filter((one): one is ValueKeeper => "merge" in one);
     for (const accumulator of this.accumulators) {
       accumulator.cursor = this.cursor;
       accumulator.offset = this.stateBytes;
       this.stateBytes += accumulator.bytes;
+      this.keepers = accumulator.join?.(this.keepers, task.space) ?? this.keepers;
     }
     this.table = new GrowingTable(task.space, this.stateBytes);
   }
 
   get bytesUsed(): number {
-    return this.table.bytesUsed + sumOf(this.keepers, (keeper) => keeper.extraBytes);
+    return this.table.bytesUsed + (this.keepers?.extraBytes ?? 0);
   }
 
   clear(expected: number): void {
     this.table.clear(expected);
-    for (const keeper of this.keepers) keeper.clear();
+    this.keepers?.clear();
   }
 
   /** Combines the batch's states into those of the groups that the table has found for it. */
@@ -83,7 +84,6 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
   private readonly states: number;
   private readonly stateBytes: number;
   private readonly partitions: PartitionWriter;
-  private readonly out: RecordWriter;
   private rows = 0;
   private mostKeys = Infinity;
   private manyKeys = false;
@@ -101,7 +101,6 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
     this.keyEnds = space.words(BATCH_SIZE);
     this.states = space.take(BATCH_SIZE * stateBytes);
     this.partitions = new PartitionWriter(task);
-    this.out = new RecordWriter((records) => this.partitions.add(records), space);
     this.startBatch();
   }
 
@@ -140,32 +139,18 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
   private storeGroups(): void {
     const { table, keepers } = this.groups;
     for (const chunk of table.chunks) {
-      if (keepers.length === 0) this.partitions.add(chunk);
-      else for (let at = chunk.start; at < chunk.end;) at = this.storeWithValues(at);
+      if (keepers) keepers.store(chunk, this.partitions);
+      else this.partitions.add(chunk);
     }
     this.manyKeys ||= table.size > ORDERED_KEYS;
     this.rows = 0;
     this.groups.clear(Math.min(table.size, this.mostKeys + BATCH_SIZE));
   }
 
-  /** Gives the address after the record. */
-  private storeWithValues(record: number): number {
-    const { row } = this.out;
-    const states = rowOf(heap().view, record);
-    const end = record + lengthOf(heap().view, record);
-    row.appendPart(heap(), record + HEADER, states);
-    this.out.endKey();
-    row.appendPart(heap(), states, end);
-    for (const keeper of this.groups.keepers) keeper.write(row, states);
-    this.out.endRow();
-    return end;
-  }
-
   finish(): Partial {
     this.applyBatch();
     this.mostKeys = 0;
     this.storeGroups();
-    this.out.flush();
     return { partitions: this.partitions.finish(), manyKeys: this.manyKeys };
   }
 }
@@ -211,7 +196,11 @@ export class Aggregated<Make extends Values = () => Record<string, never>> {
     }
     groups.clear(Math.min(recordsIn(blocks), TRIAL_KEYS) + BATCH_SIZE);
     within(task, () => {
-      for (const block of blocks) table.addKeysOf(loader.consume([block]), () => this.mergeBatch());
+      const merge = () => {
+        groups.apply();
+        groups.keepers?.merge(table, groups.stateBytes);
+      };
+      for (const block of blocks) table.addKeysOf(loader.consume([block]), merge);
     });
     this.records = this.sorter[ordered ? "sort" : "list"](table.chunks, table.size);
     this.key.use(heap());
@@ -220,17 +209,6 @@ export class Aggregated<Make extends Values = () => Record<string, never>> {
     yield this;
   }
 
-  private mergeBatch(): void {
-    const { table, keepers, stateBytes } = this.groups;
-    const { kernel } = table;
-    this.groups.apply();
-    if (keepers.length === 0) return;
-    const row = new RowReader(heap());
-    for (let i = 0, count = kernel.keysTaken(); i < count; i++) {
-      row.at = kernel.rowTaken(i) + stateBytes;
-      for (const keeper of keepers) keeper.merge(row, table.rows[i]);
-    }
-  }
 }
 
 interface Split {

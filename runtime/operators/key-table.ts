@@ -58,7 +58,7 @@ export class KeyTable {
   /** Holds these records and no others, with room for a number of keys. See `addRecords` for `chains`. */
   index(runs: readonly Records[], keys: number, chains: boolean): void {
     const { state, kernel } = this;
-    this.slotCount = 2 ** Math.ceil(Math.log2(keys / MOST_LOAD + 4));
+    this.slotCount = 2 << (31 - Math.clz32(keys / MOST_LOAD + 3));
     state[SLOTS] = this.slots.reserve(4 * this.slotCount);
     state[BUCKET_MASK] = 4 * this.slotCount - 16;
     state[TAG_MASK] = ~(-1 >>> Math.max(1, Math.clz32(heap().top) - 1)) | 3;

@@ -49,10 +49,8 @@ export class PartitionWriter {
 
   add({ start, end }: Records): void {
     const { buffers, tallies, setting } = this;
-    while ((start = this.place(start, end, buffers, tallies.byteOffset + 4, setting)) < end) {
-      const length = lengthOf(heap().view, start);
-      this.addTo(tallies[0], start, (start += length), 1);
-    }
+    while ((start = this.place(start, end, buffers, tallies.byteOffset + 4, setting)) < end)
+      this.addTo(tallies[0], start, (start += lengthOf(heap().view, start)), 1);
   }
 
   addTo(partition: number, start: number, end: number, count: number): void {

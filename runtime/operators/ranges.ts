@@ -10,8 +10,9 @@ export function rangesKernel(): RangesKernel {
   return heap().kernel(RANGES_KERNEL);
 }
 
-const MOST_SAMPLES = 8192;
-
+const MOST_SAMPLES = 4096;
+/** Enough for ranges of about one size. Sorting more of them would keep all other threads waiting. */
+const SAMPLES_PER_RANGE = 16;
 const MOST_SAMPLE_BYTES = 4 * 2 ** 20;
 /** A range of this size is sorted in cache. */
 const RANGE_BYTES = 2 ** 20;
@@ -62,7 +63,9 @@ export function chooseSplitters(samples: readonly Samples[], bytes: number, memo
   const count = Math.max(4, Math.min(most, Math.ceil(bytes / RANGE_BYTES)));
   const weights = new Map<string, number>();
   for (const { keys, weight } of samples) {
-    for (const key of keys) weights.set(key, (weights.get(key) ?? 0) + weight);
+    const step = Math.ceil(bytes / count / SAMPLES_PER_RANGE / weight);
+    for (let i = 0; i < keys.length; i += step)
+      weights.set(keys[i], (weights.get(keys[i]) ?? 0) + weight * step);
   }
   const share = sumOf([...weights.values()], (weight) => weight) / count;
   const splitters: string[] = [];

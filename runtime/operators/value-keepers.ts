@@ -1,16 +1,74 @@
-// The accumulators whose values have no fixed size.
-import { heap } from "../kernel/heap.js";
+// The accumulators whose values have no fixed size. Their states only refer to the values, which
+// travel after the states.
+import { sumOf } from "../execute/shares.js";
+import { heap, type Space } from "../kernel/heap.js";
 import { ByteWriter } from "../values/byte-writer.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";
 import { compareText, movableText, type Text } from "../values/text.js";
 import type { Type, Value } from "../values/value.js";
-import type { Cursor, ValueKeeper } from "./accumulators.js";
+import type { Accumulator, Cursor } from "./accumulators.js";
 import { BATCH_SIZE, type GrowingTable } from "./key-table.js";
+import type { PartitionWriter } from "./partition-writer.js";
+import { HEADER, lengthOf, type Records, RecordWriter, rowOf } from "./records.js";
 
-/** MIN or MAX of chararrays. A state is a start and an end in one buffer, or 0 twice. */
-export class TextExtreme implements ValueKeeper {
+abstract class ValueKeeper implements Accumulator {
   cursor!: Cursor;
   offset = 0;
+  abstract readonly bytes: number;
+  abstract readonly extraBytes: number;
+  abstract apply(table: GrowingTable): void;
+  abstract clear(): void;
+  abstract write(out: RowWriter, states: number): void;
+  /** Combines a value that `write` wrote into a group's. */
+  abstract merge(row: RowReader, states: number): void;
+
+  join(others: Keepers | undefined, space: Space): Keepers {
+    const keepers = others ?? new Keepers(space);
+    keepers.all.push(this);
+    return keepers;
+  }
+}
+
+/** Those of one aggregation. */
+export class Keepers {
+  readonly all: ValueKeeper[] = [];
+  private out?: RecordWriter;
+
+  constructor(private readonly space: Space) {}
+
+  get extraBytes(): number {
+    return sumOf(this.all, (keeper) => keeper.extraBytes);
+  }
+
+  clear(): void {
+    for (const keeper of this.all) keeper.clear();
+  }
+
+  store({ start, end }: Records, partitions: PartitionWriter): void {
+    const out = (this.out ??= new RecordWriter((records) => partitions.add(records), this.space));
+    for (let record = start; record < end;) {
+      const states = rowOf(heap().view, record);
+      out.key.appendPart(heap(), record + HEADER, states);
+      out.endKey();
+      out.row.appendPart(heap(), states, (record += lengthOf(heap().view, record)));
+      for (const keeper of this.all) keeper.write(out.row, states);
+      out.endRow();
+    }
+    out.flush();
+  }
+
+  /** Combines the values of the records that the table has just looked up. */
+  merge({ kernel, rows }: GrowingTable, stateBytes: number): void {
+    const row = new RowReader(heap());
+    for (let i = 0, count = kernel.keysTaken(); i < count; i++) {
+      row.at = row.view.getInt32(kernel.rowsTaken() + 4 * i, true) + stateBytes;
+      for (const keeper of this.all) keeper.merge(row, rows[i]);
+    }
+  }
+}
+
+/** MIN or MAX of chararrays. A state is a start and an end in one buffer, or 0 twice. */
+export class TextExtreme extends ValueKeeper {
   readonly bytes = 8;
   /** For each value that has been added, its row and where its text ends. */
   private readonly pending = new Int32Array(2 * BATCH_SIZE);
@@ -24,6 +82,7 @@ export class TextExtreme implements ValueKeeper {
   touched = 0;
 
   constructor(operation: "min" | "max") {
+    super();
     this.sign = operation === "min" ? -1 : 1;
     this.clear();
   }
@@ -101,9 +160,7 @@ export class TextExtreme implements ValueKeeper {
 }
 
 /** Any other aggregate: values of one type, combined two at a time. A state is an index of `values`. */
-export class Fold<T extends NonNullable<Value>> implements ValueKeeper {
-  cursor!: Cursor;
-  offset = 0;
+export class Fold<T extends NonNullable<Value>> extends ValueKeeper {
   readonly bytes = 4;
   private readonly pendingRows = new Int32Array(BATCH_SIZE);
   private readonly pendingValues: T[] = [];
@@ -118,6 +175,7 @@ export class Fold<T extends NonNullable<Value>> implements ValueKeeper {
     private readonly type: Type,
     private readonly combineTwo: (a: T, b: T) => T,
   ) {
+    super();
     const hasViews = ["chararray", "bytearray", "tuple", "bag", "map"].includes(type.kind);
     if (hasViews) this.copies = new RowWriter(1 << 16);
   }

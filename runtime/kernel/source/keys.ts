@@ -62,6 +62,6 @@ export function keysTaken(): u32 {
   return batchSize;
 }
 
-export function rowTaken(index: u32): usize {
-  return get(ROWS, index);
+export function rowsTaken(): usize {
+  return ROWS;
 }

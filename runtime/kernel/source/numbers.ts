@@ -20,7 +20,7 @@ const VECTORS = memory.data<u64>(
 /** The `count` bytes before an address, less "0" and after zeros. @inline */
 function digitsBefore(end: usize, count: u32): v128 {
   const digits = i8x16.sub(v128.load(end - 16), v128.load(VECTORS));
-  return v128.andnot(digits, v128.load(maskOf(16 - count)));
+  return v128.andnot(digits, v128.load(maskOf(0) - 16 + count));
 }
 
 /** @inline */
@@ -44,7 +44,8 @@ export function integer(start: usize, end: usize): f64 {
   if (count - 1 > 15) return NaN;
   const digits = digitsBefore(end, count);
   const value = valueOf(digits);
-  if (!areDigits(digits) || value >> 53 != 0) return NaN;
+  if (!areDigits(digits)) return NaN;
+  if (value >> 53 != 0) return NaN;
   return f64(select(-value, value, negative));
 }
 
@@ -57,7 +58,7 @@ export function decimal(start: usize, end: usize): f64 {
   const points = i8x16.bitmask(i8x16.eq(all, v128.load(VECTORS, 80)));
   const count = length - u32(points != 0);
   const places = clz((points << 16) | 0x8000);
-  const digits = v128.bitselect(digitsBefore(end - 1, count), all, v128.load(maskOf(16 - places)));
+  const digits = v128.bitselect(digitsBefore(end - 1, count), all, v128.load(maskOf(0) - 16 + places));
   if (count - 1 > 14 || !areDigits(digits)) return NaN;
   const value = f64(valueOf(digits)) / load<f64>(POWERS_OF_TEN + (places << 3));
   return negative ? -value : value;

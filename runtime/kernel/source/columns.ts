@@ -1,0 +1,38 @@
+// Converts a column's numbers for several lines at a time, which saves a call for each.
+import { decimal, integer } from "./numbers";
+import { get } from "./simd";
+
+const RUN: u32 = 32;
+/** A column that is asked for this soon after its last run will likely be needed in most lines. */
+const NEAR: u32 = 3;
+
+/**
+ * A run is the number of its last line, and then each line's value at that line's number modulo 32,
+ * all as doubles. Lines count from 1. `index` is twice the column, plus 1 for decimals. Gives the
+ * first line's value.
+ */
+export function convertRun(
+  run: usize,
+  index: u32,
+  line: u32,
+  lineCount: u32,
+  marks: usize,
+  lines: usize,
+): f64 {
+  const last = line - i32(load<f64>(run)) <= NEAR ? min(line + RUN - 1, lineCount) : line;
+  store<f64>(run, last);
+  let before = line == 1 ? 0 : get(lines, line - 2);
+  for (let i = line; i <= last; i++) {
+    // The LF of a CR LF has a mark of its own.
+    const mark = before + u32(load<u16>(get(marks, before)) == 0x0a0d) + (index >> 1);
+    before = get(lines, i - 1);
+    let value = NaN;
+    if (mark < before) {
+      const start = get(marks, mark) + 1;
+      const end = get(marks, mark + 1);
+      value = index & 1 ? inline.always(decimal(start, end)) : inline.always(integer(start, end));
+    }
+    store<f64>(run + ((i & (RUN - 1)) << 3), value, 8);
+  }
+  return load<f64>(run + ((line & (RUN - 1)) << 3), 8);
+}

@@ -24,6 +24,7 @@ const COMPILER = [
   "limits.ts",
   "config.ts",
   "runtime-files.ts",
+  "cache-folder.ts",
   "catalog/",
   "preprocess/",
   "syntax/",

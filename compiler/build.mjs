@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, readdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -12,7 +13,22 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 /** Every start needs these, and they load many times faster from one file than from hundreds. */
 const BUNDLED = ["@jridgewell/gen-mapping", "chevrotain", "commander", "fastest-levenshtein"];
 
-const common = { platform: "node", target: "node20.19", format: "esm", logLevel: "warning" };
+/** An `import` of one of Node's modules would load all that its getters lead to, such as streams. */
+const builtinsAsTheyAre = {
+  name: "builtins",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: "builtin" }));
+    onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      // Commander imports child_process, and never uses it for us.
+      contents:
+        path === "node:child_process"
+          ? `export default { get spawn() { return process.getBuiltinModule("${path}").spawn; } };`
+          : `module.exports = process.getBuiltinModule("${path}");`,
+    }));
+  },
+};
+
+const common = { platform: "node", target: "node26", format: "esm", logLevel: "warning" };
 const fast = process.argv.includes("--fast");
 rmSync(fast ? "dist/bundled" : "dist", { recursive: true, force: true });
 
@@ -31,7 +47,7 @@ copyFileSync("runtime/spark/driver.py", "dist/runtime/spark/driver.py");
 await build({
   ...common,
   entryPoints: {
-    pigc: "compiler/cli/main.ts",
+    pigc: "compiler/cli/start.ts",
     compiler: "compiler/index.ts",
     plugin: "compiler/plugin/index.ts",
     runtime: "runtime/index.ts",
@@ -41,8 +57,7 @@ await build({
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter(
     (name) => !BUNDLED.includes(name),
   ),
-  // Commander is written for CommonJS, and requires only Node's own modules.
-  banner: { js: "const require = process.getBuiltinModule;" },
+  plugins: [builtinsAsTheyAre],
   bundle: true,
   splitting: true,
   outdir: "dist/bundled",
@@ -52,7 +67,7 @@ chmodSync("dist/bundled/pigc.js", 0o755);
 if (!fast) {
   execFileSync(
     process.execPath,
-    [require.resolve("typescript/bin/tsc"), "--emitDeclarationOnly", "--noCheck"],
+    [join(require.resolve("@typescript/native/package.json"), "../bin/tsc"), "--emitDeclarationOnly", "--noCheck"],
     { stdio: "inherit" },
   );
 }

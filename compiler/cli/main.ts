@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { messageOf, PigError } from "../../runtime/errors.js";
 import { EXIT, reportFailure } from "../../runtime/execute/main.js";
@@ -10,6 +9,7 @@ import { fromPigArguments } from "./pig-arguments.js";
 import { addRunCommand } from "./run.js";
 import { addStubsCommand } from "./stubs.js";
 
+function commandLine(): Command {
 const program = new Command("pigc")
   .description(
     "Compiles Apache Pig Latin to TypeScript, and runs it. It also takes Pig's own command line, and without a script it opens the grunt> shell.",
@@ -28,6 +28,11 @@ for (const add of [
 ])
   add(program);
 
+return program;
+}
+
+export async function main(): Promise<void> {
+const program = commandLine();
 try {
   const commands = ["help", ...program.commands.map((command) => command.name())];
   await program.parseAsync(fromPigArguments(process.argv.slice(2), commands), { from: "user" });
@@ -43,4 +48,5 @@ try {
     );
     if (process.env.PIGC_DEBUG) console.error(error);
   }
+}
 }

@@ -7,7 +7,6 @@ import { type OpenParameter, textOf } from "../preprocess/parameters.js";
 /** What asks for each: a folder's name, an argument as MultiStorage has one, or a codec's setting. */
 const ENCODERS = [
   ["bzip2Encoder", /(^|\.)bz2?\/*$|BZip2Codec$|^bzip2$/i],
-  ["zstdEncoder", /\.zst\/*$|ZStandardCodec$|^zstandard$/],
   ["snappyEncoder", /SnappyCodec$/],
 ] as const;
 const CODECS = ["decoders", ...ENCODERS.map(([name]) => name)] as const;
@@ -17,7 +16,7 @@ type Driver = (typeof ALL)[number];
 const CODEC_SETTINGS = ["output.compression.codec", "avro.output.codec"];
 const REMOTE = /\b(?!file:)\w{2,}:\//;
 /** A path that ends like this is taken to be a file, and not a folder of compressed ones. */
-const PLAIN_FILE = /^[^,]*\.(txt|csv|tsv|psv|tab|dat|log|jsonl?|ndjson|xml|gz)$|^\/dev\//i;
+const PLAIN_FILE = /^[^,]*\.(txt|csv|tsv|psv|tab|dat|log|jsonl?|ndjson|xml|gz|zst)$|^\/dev\//i;
 
 export interface LinkOptions {
   /** Links every file system and codec, and not only those that the script's paths suggest. */
@@ -60,7 +59,7 @@ export class Drivers {
   noteStorage({ kind, path, format }: Load | Store): void {
     this.needIf("remoteFiles", path, REMOTE);
     if (kind === "store") {
-      // The encoders would make a bundle four times as large for what few parameters ask for, and a
+      // The encoders would make a bundle twice as large for what few parameters ask for, and a
       // run that lacks one says so before it starts.
       for (const word of [path, ...format.arguments])
         this.needEncodersFor(this.options.isCommand ? this.byDefault(word) : word);

@@ -1,4 +1,5 @@
-// Node 20 can't import TypeScript, so a module in JavaScript gets its script's files of functions compiled.
+// Node strips types, but runs no enums or parameter properties, and none of it inside node_modules. So a
+// module in JavaScript gets its script's files of functions compiled.
 import type * as Esbuild from "esbuild";
 import { fail } from "../../runtime/errors.js";
 import { HEADER } from "../../runtime/execute/own-file.js";
@@ -9,7 +10,7 @@ const { pathToFileURL } = process.getBuiltinModule("node:url");
 export const FOR_NODE = {
   bundle: true,
   platform: "node",
-  target: "node20.19",
+  target: "node26",
   format: "esm",
   logLevel: "silent",
 } as const;

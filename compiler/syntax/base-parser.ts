@@ -1,4 +1,4 @@
-import { EmbeddedActionsParser, EOF, type IToken, tokenMatcher, type TokenType } from "chevrotain";
+import { EmbeddedActionsParser, EOF, type IToken, tokenMatcher, type TokenType , type IOrAlt } from "chevrotain";
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
 import { nearest } from "../diagnostics/suggest.js";
@@ -10,6 +10,9 @@ import { stringValue } from "./literals.js";
 import * as T from "./tokens.js";
 import { K } from "./tokens.js";
 import type * as Tree from "./tree.js";
+
+/** The argument of an `OR` that gives this type. */
+export type Alternatives<Result> = IOrAlt<Result>[];
 
 /** Where the tokens being parsed came from. Offsets are theirs. */
 export interface TokenSource {
@@ -128,7 +131,7 @@ export abstract class BaseParser extends EmbeddedActionsParser {
 
   protected readonly type: () => PigType = this.RULE("type", () =>
     this.deeper(() =>
-      this.OR<PigType>({
+      this.OR<Alternatives<PigType>>({
         ERR_MSG: "a type",
         DEF: [
           {
@@ -205,7 +208,7 @@ export abstract class BaseParser extends EmbeddedActionsParser {
   }
 
   private readonly field = this.RULE("field", () =>
-    this.OR<Field>({
+    this.OR<Alternatives<Field>>({
       ERR_MSG: "a field's name",
       DEF: [
         {
@@ -240,7 +243,7 @@ export abstract class BaseParser extends EmbeddedActionsParser {
 
   protected readonly declaration = this.RULE("declaration", (): Tree.Declaration => {
     const first = this.CONSUME(K.as);
-    const fields = this.OR<Schema>({
+    const fields = this.OR<Alternatives<Schema>>({
       ERR_MSG: "a name or a schema",
       DEF: [
         {

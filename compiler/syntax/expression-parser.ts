@@ -4,7 +4,7 @@ import { checkLimit } from "../limits.js";
 import { constant, FALSE, TRUE } from "../plan/build.js";
 import type { Constant } from "../plan/expressions.js";
 import { bytearray } from "../plan/types.js";
-import { BaseParser } from "./base-parser.js";
+import { type Alternatives, BaseParser } from "./base-parser.js";
 import { bracketed, numberConstant } from "./literals.js";
 import * as T from "./tokens.js";
 import { K } from "./tokens.js";
@@ -61,7 +61,7 @@ export abstract class ExpressionParser extends BaseParser {
           const precedence = this.ACTION(() => precedenceOf(this.LA(1)));
           const continues = precedence === chain && precedence !== COMPARISON;
           if (!continues) this.descend();
-          left = this.OR<Expression>([
+          left = this.OR<Alternatives<Expression>>([
             {
               ALT: () => {
                 const operator = this.CONSUME(T.Operator);
@@ -152,11 +152,11 @@ export abstract class ExpressionParser extends BaseParser {
 
   private readonly prefixed: () => Expression = this.RULE("prefixed", () => {
     const first = this.next();
-    return this.OR<Expression>({
+    return this.OR<Alternatives<Expression>>({
       ERR_MSG: "a value",
       DEF: [
         {
-          ALT: () => {
+          ALT: (): Expression => {
             this.CONSUME(K.not);
             const operand = this.deeper(() => this.SUBRULE(this.operation, { ARGS: [COMPARISON] }));
             return { kind: "not", operand, span: this.spanFrom(first) };
@@ -164,7 +164,7 @@ export abstract class ExpressionParser extends BaseParser {
         },
         {
           GATE: () => !this.sees(2, T.Numeral),
-          ALT: () => {
+          ALT: (): Expression => {
             this.CONSUME(T.Minus);
             const operand = this.deeper(() => this.SUBRULE(this.prefixed));
             return { kind: "negate", operand, span: this.spanFrom(first) };
@@ -172,7 +172,7 @@ export abstract class ExpressionParser extends BaseParser {
         },
         {
           GATE: () => this.seesCast(),
-          ALT: () => {
+          ALT: (): Expression => {
             this.CONSUME(T.OpenRound);
             const type = this.SUBRULE(this.type);
             this.CONSUME(T.CloseRound);
@@ -203,7 +203,7 @@ export abstract class ExpressionParser extends BaseParser {
     let operand = this.SUBRULE(this.primary);
     this.MANY(() => {
       this.descend();
-      operand = this.OR<Expression>([
+      operand = this.OR<Alternatives<Expression>>([
         {
           ALT: () => {
             this.CONSUME(T.Dot);
@@ -225,7 +225,7 @@ export abstract class ExpressionParser extends BaseParser {
   });
 
   private readonly projected = this.RULE("projected", () =>
-    this.OR<(Column | Range)[]>({
+    this.OR<Alternatives<(Column | Range)[]>>({
       ERR_MSG: "a field",
       DEF: [
         { ALT: () => [this.SUBRULE(this.column)] },
@@ -242,12 +242,12 @@ export abstract class ExpressionParser extends BaseParser {
   );
 
   private readonly column = this.RULE("column", () =>
-    this.OR<Column>({
+    this.OR<Alternatives<Column>>({
       ERR_MSG: "a field",
       DEF: [
         { ALT: () => this.SUBRULE(this.name) },
         {
-          ALT: () => {
+          ALT: (): Column => {
             const token = this.CONSUME(T.Position);
             const [index, span] = [Number(token.image.slice(1)), this.spanFrom(token)];
             this.ACTION(() => checkLimit("fields", index + 1, span));
@@ -260,10 +260,10 @@ export abstract class ExpressionParser extends BaseParser {
 
   private readonly columnOrRange = this.RULE("columnOrRange", (): Column | Range => {
     const first = this.next();
-    return this.OR<Column | Range>({
+    return this.OR<Alternatives<Column | Range>>({
       ERR_MSG: "a field",
       DEF: [
-        { ALT: () => ({ kind: "range", span: this.spanFrom(this.CONSUME(T.Star)) }) },
+        { ALT: (): Column | Range => ({ kind: "range", span: this.spanFrom(this.CONSUME(T.Star)) }) },
         { ALT: () => this.SUBRULE(this.restOfRange, { ARGS: [undefined, first] }) },
         {
           ALT: () => {
@@ -296,7 +296,7 @@ export abstract class ExpressionParser extends BaseParser {
       constant,
       span: this.spanFrom(first),
     });
-    return this.OR<Expression>({
+    return this.OR<Alternatives<Expression>>({
       ERR_MSG: "a value",
       DEF: [
         { GATE: () => this.seesCall(), ALT: () => this.deeper(() => this.SUBRULE(this.call)) },
@@ -313,7 +313,7 @@ export abstract class ExpressionParser extends BaseParser {
         { ALT: () => (this.CONSUME(K.true), literal(TRUE)) },
         { ALT: () => (this.CONSUME(K.false), literal(FALSE)) },
         {
-          ALT: () => ({
+          ALT: (): Expression => ({
             kind: "parameter",
             name: this.CONSUME(T.Parameter).image.slice(1, -1),
             span: this.spanFrom(first),

@@ -1,4 +1,5 @@
 import { type IOrAlt, type IToken } from "chevrotain";
+import type { Alternatives } from "./base-parser.js";
 import { reject } from "../diagnostics/diagnostic.js";
 import { templateOf } from "../preprocess/parameters.js";
 import { ExpressionParser } from "./expression-parser.js";
@@ -20,11 +21,11 @@ export abstract class OperatorParser extends ExpressionParser {
   }
 
   protected readonly relation: () => Relation = this.RULE("relation", () =>
-    this.OR<Relation>({
+    this.OR<Alternatives<Relation>>({
       ERR_MSG: "a relation",
       DEF: [
         { ALT: () => this.SUBRULE(this.name) },
-        { ALT: () => ({ kind: "previous", span: this.spanFrom(this.CONSUME(T.At)) }) },
+        { ALT: (): Relation => ({ kind: "previous", span: this.spanFrom(this.CONSUME(T.At)) }) },
         {
           ALT: () => {
             this.CONSUME(T.OpenRound);
@@ -39,7 +40,7 @@ export abstract class OperatorParser extends ExpressionParser {
 
   /** A relation or, in a nested block, a bag. */
   private readonly operand = this.RULE("operand", () =>
-    this.OR<Relation | Expression>({
+    this.OR<Alternatives<Relation | Expression>>({
       ERR_MSG: "a relation",
       DEF: [
         {
@@ -54,7 +55,7 @@ export abstract class OperatorParser extends ExpressionParser {
 
   protected readonly operator: () => Relation = this.RULE("operator", () => {
     const first = this.next();
-    const operator = this.OR<Bare<Relation>>({
+    const operator = this.OR<Alternatives<Bare<Relation>>>({
       ERR_MSG: "an operator",
       DEF: [
         { ALT: () => this.SUBRULE(this.sharedOperator) },
@@ -73,7 +74,7 @@ export abstract class OperatorParser extends ExpressionParser {
     });
     const parallel = this.OPTION1(() => {
       this.CONSUME(K.parallel);
-      return this.OR1<Relation["parallel"]>({
+      return this.OR1<Alternatives<Relation["parallel"]>>({
         ERR_MSG: "a number",
         DEF: [
           { ALT: () => [this.CONSUME(T.Numeral).image] },
@@ -117,7 +118,7 @@ export abstract class OperatorParser extends ExpressionParser {
   private readonly sharedOperator: () => Bare<Tree.SharedOperator<Relation>> = this.RULE(
     "sharedOperator",
     () =>
-      this.OR<Bare<Tree.SharedOperator<Relation>>>([
+      this.OR<Alternatives<Bare<Tree.SharedOperator<Relation>>>>([
         { ALT: () => this.SUBRULE(this.foreach) },
         {
           ALT: () => {
@@ -202,7 +203,7 @@ export abstract class OperatorParser extends ExpressionParser {
       const { nested } = this;
       this.nested = true;
       const start = this.next();
-      const value = this.OR<Tree.NestedStatement["value"]>({
+      const value = this.OR<Alternatives<Tree.NestedStatement["value"]>>({
         ERR_MSG: "a value or a nested operator",
         DEF: [
           {
@@ -300,7 +301,7 @@ export abstract class OperatorParser extends ExpressionParser {
   private readonly keyedInput = this.RULE("keyedInput", (): Tree.KeyedInput => {
     const first = this.next();
     const input = this.SUBRULE(this.relation);
-    const keys = this.OR<Tree.KeyedInput["keys"]>({
+    const keys = this.OR<Alternatives<Tree.KeyedInput["keys"]>>({
       ERR_MSG: "BY or ALL",
       DEF: [
         {
@@ -347,7 +348,7 @@ export abstract class OperatorParser extends ExpressionParser {
     this.CONSUME(K.stream);
     const input = this.SUBRULE(this.relation);
     this.CONSUME(K.through);
-    const command = this.OR<Tree.Quoted | Tree.Name>({
+    const command = this.OR<Alternatives<Tree.Quoted | Tree.Name>>({
       ERR_MSG: "a command in backticks, or its name",
       DEF: [{ ALT: () => this.SUBRULE(this.backticks) }, { ALT: () => this.SUBRULE(this.name) }],
     });

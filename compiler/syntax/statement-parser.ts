@@ -1,4 +1,5 @@
 import { EOF } from "chevrotain";
+import type { Alternatives } from "./base-parser.js";
 import { type Bare, OperatorParser } from "./operator-parser.js";
 import * as T from "./tokens.js";
 import { K } from "./tokens.js";
@@ -18,7 +19,7 @@ export class StatementParser extends OperatorParser {
     });
     const assigns = this.skips(0, T.Arrow) || name !== undefined;
     const GATE = () => !assigns;
-    const statement = this.OR<Bare<Statement>>({
+    const statement = this.OR<Alternatives<Bare<Statement>>>({
       ERR_MSG: "an operator",
       DEF: [
         { GATE: () => !this.sees(2, T.Semicolon), ALT: () => this.SUBRULE(this.store) },
@@ -28,11 +29,11 @@ export class StatementParser extends OperatorParser {
         { GATE, ALT: () => this.SUBRULE(this.define) },
         {
           GATE: () => !this.sees(2, T.Semicolon),
-          ALT: () => ({ kind: "assignment", name, relation: this.SUBRULE(this.operator) }),
+          ALT: (): Bare<Statement> => ({ kind: "assignment", name, relation: this.SUBRULE(this.operator) }),
         },
         {
           GATE: () => assigns && (this.sees(2, T.Semicolon) || !this.sees(1, T.Name)),
-          ALT: () => ({ kind: "assignment", name, relation: this.SUBRULE(this.relation) }),
+          ALT: (): Bare<Statement> => ({ kind: "assignment", name, relation: this.SUBRULE(this.relation) }),
         },
       ],
     });
@@ -51,13 +52,13 @@ export class StatementParser extends OperatorParser {
 
   private readonly show = this.RULE("show", (): Bare<Statement> => {
     const word = this.OR([K.dump, K.describe].map((type) => ({ ALT: () => this.CONSUME(type) })));
-    const input = this.OR1<Relation>({
+    const input = this.OR1<Alternatives<Relation>>({
       ERR_MSG: "a relation",
       DEF: [
         { ALT: () => this.SUBRULE(this.relation) },
         {
           GATE: () => this.sees(1, T.Semicolon, EOF),
-          ALT: () => ({ kind: "previous", span: this.spanFrom(word) }),
+          ALT: (): Relation => ({ kind: "previous", span: this.spanFrom(word) }),
         },
       ],
     });
@@ -73,7 +74,7 @@ export class StatementParser extends OperatorParser {
 
   private readonly splitBranch = this.RULE("splitBranch", () => ({
     name: this.SUBRULE(this.name),
-    condition: this.OR<Tree.Split["branches"][number]["condition"]>({
+    condition: this.OR<Alternatives<Tree.Split["branches"][number]["condition"]>>({
       ERR_MSG: "IF or OTHERWISE",
       DEF: [
         { ALT: () => (this.CONSUME(K.if), this.SUBRULE(this.expression)) },
@@ -99,12 +100,12 @@ export class StatementParser extends OperatorParser {
   private readonly define = this.RULE("define", (): Bare<Statement> => {
     this.CONSUME(K.define);
     const name = this.SUBRULE(this.name);
-    const value = this.OR<Tree.FunctionSpec | Tree.StreamCommand>({
+    const value = this.OR<Alternatives<Tree.FunctionSpec | Tree.StreamCommand>>({
       ERR_MSG: "a function, a command in backticks, or a macro's parameters and RETURNS",
       DEF: [
         { ALT: () => this.SUBRULE(this.functionSpec) },
         {
-          ALT: () => {
+          ALT: (): Tree.FunctionSpec | Tree.StreamCommand => {
             const command = this.SUBRULE(this.backticks);
             const clauses: Tree.StreamClause[] = [];
             this.MANY({
@@ -129,7 +130,7 @@ export class StatementParser extends OperatorParser {
   });
 
   private readonly streamItem = this.RULE("streamItem", () => ({
-    path: this.OR<Tree.Quoted | null>({
+    path: this.OR<Alternatives<Tree.Quoted | null>>({
       ERR_MSG: "stdin, stdout or a path",
       DEF: [
         { ALT: () => this.SUBRULE(this.quoted) },

@@ -1,6 +1,7 @@
 // Keeps what TypeScript has said between commands, since it takes most of a second to start. With the
 // answers goes all that it saw of the file system, also the files that it looked for in vain. They
 // are used only if every one of those looks would find the same again.
+import { cacheFolder } from "../cache-folder.js";
 import type { FileSystemHost } from "ts-morph";
 import { systemCode } from "../../runtime/errors.js";
 
@@ -42,13 +43,6 @@ function stillHolds([look, path, outcome]: Sight): boolean {
   } catch {
     return outcome === FAILED;
   }
-}
-
-function cacheFolder(): string {
-  const { PIGC_CACHE, XDG_CACHE_HOME } = process.env;
-  const usual = () =>
-    XDG_CACHE_HOME || paths.join(process.getBuiltinModule("node:os").homedir(), ".cache");
-  return PIGC_CACHE ?? paths.join(usual(), "pigc");
 }
 
 let compilerDigest: string | undefined;

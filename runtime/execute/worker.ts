@@ -24,6 +24,8 @@ export interface RoundRequest {
 
 export type WorkerReply = "ready" | { readonly index: number; readonly outcome: TaskOutcome };
 
+export const WORKER_ARGUMENT = "pigc-worker";
+
 const STOPPED = 1 << 30;
 /** The word of a round's state that says how many of its tasks workers may have reached. */
 const REACH = 1;
@@ -82,6 +84,8 @@ export async function claimTasks(
 
 /** Set in a thread that a driver started on this module, and in no other. */
 export function workerRole(): WorkerData["pigcWorker"] | undefined {
+  // Asking this first saves a small job from loading the module.
+  if (!process.argv.includes(WORKER_ARGUMENT)) return undefined;
   const threads = process.getBuiltinModule("node:worker_threads");
   return (threads.workerData as Partial<WorkerData> | null)?.pigcWorker;
 }

@@ -1,4 +1,4 @@
-// Plain local paths and gzip are always there. A module links globs, other codecs and other file
+// Plain local paths, gzip and zstd are always there. A module links globs, other codecs and other file
 // systems only if one of its paths may need them, so that a bundler drops them from the rest.
 import { fail } from "../errors.js";
 import type { CodecName, Decoder, Encoder } from "./codecs/codec.js";
@@ -7,7 +7,7 @@ import { localFiles } from "./local.js";
 import type { Locations } from "./locations.js";
 import { serverOf } from "./paths.js";
 
-type OptionalCodec = Exclude<CodecName, "gz">;
+type OptionalCodec = Exclude<CodecName, "gz" | "zst">;
 
 /** Each encoder is linked on its own, since some are larger than the rest of a bundle. */
 type Encoders = { readonly [Name in OptionalCodec as `${Name}Encoder`]?: () => Promise<Encoder> };

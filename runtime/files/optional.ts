@@ -10,20 +10,12 @@ export const globs: Drivers = { findRoots };
 export const decoders: Drivers = {
   decoders: {
     bz2: () => Promise.resolve(decodeBzip2),
-    zst: async () => (await import("./codecs/zstd.js")).decode,
     snappy: async () => (await import("./codecs/snappy.js")).decode,
   },
 };
 
 export const bzip2Encoder: Drivers = {
   bz2Encoder: async () => (await import("./codecs/bzip2-encoder.js")).loadEncoder(),
-};
-
-export const zstdEncoder: Drivers = {
-  async zstEncoder() {
-    const library = await (await import("@hpcc-js/wasm-zstd")).Zstd.load();
-    return (block) => library.compress(block);
-  },
 };
 
 export const snappyEncoder: Drivers = {

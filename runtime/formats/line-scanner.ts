@@ -1,8 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import { fail, locate } from "../errors.js";
 import type { Awaitable } from "../execute/contracts.js";
 import type { ByteInput } from "../files/file-system.js";
 import { heap, Space } from "../kernel/heap.js";
+import { isWellFormed } from "../values/byte-writer.js";
+import { Text } from "../values/text.js";
 import type { Reading } from "./format.js";
 import { refuseIfNotText } from "./not-text.js";
 
@@ -87,7 +88,7 @@ export class LineScanner {
   }
 
   isUtf8(): boolean {
-    return isUtf8(this.bytes.subarray(this.start, this.end));
+    return isWellFormed(new Text(this.bytes, this.view, this.start, this.end));
   }
 
   has(byte: number): boolean {

@@ -20,14 +20,10 @@ const MARGIN = 128;
 class Heap {
   // Growing a memory that isn't shared would detach its views, and then V8 checks every typed array
   // for that. The system lends the pages only as they are first written.
-  private readonly memory = new WebAssembly.Memory({
-    initial: 2 ** 28 / PAGE,
-    maximum: MOST_BYTES / PAGE,
-    shared: true,
-  });
+  private readonly memory = new WebAssembly.Memory({ initial: 2, maximum: MOST_BYTES / PAGE, shared: true });
   /** Growing replaces these. Older ones stay valid for what they cover. */
-  bytes = Buffer.from(this.memory.buffer);
-  view = new DataView(this.memory.buffer);
+  bytes!: Buffer;
+  view!: DataView;
   private readonly kernels = new Map<string, unknown>();
   readonly text = this.kernel(TEXT_KERNEL);
   /** The highest address that has ever been taken. */
@@ -35,9 +31,21 @@ class Heap {
   /** The ranges that are free, in order. No address needs a double, which would slow every field that holds one. */
   readonly gaps = [{ start: FIRST_FREE, end: 0x7fff0000 }];
 
+  constructor() {
+    // As an initial size, this would start a garbage collection.
+    this.growTo(2 ** 28);
+  }
+
+  private growTo(bytes: number): void {
+    const { memory } = this;
+    memory.grow(Math.ceil((bytes - memory.buffer.byteLength) / PAGE));
+    this.bytes = Buffer.from(memory.buffer);
+    this.view = new DataView(memory.buffer);
+  }
+
   kernel<Exports>(binary: Binary<Exports>): Exports {
     if (!this.kernels.has(binary)) {
-      const module = new WebAssembly.Module(Buffer.from(binary, "base64"));
+      const module = new WebAssembly.Module(Uint8Array.fromBase64(binary));
       const instance = new WebAssembly.Instance(module, { env: { memory: this.memory } });
       this.kernels.set(binary, instance.exports);
     }
@@ -50,11 +58,7 @@ class Heap {
       this.gaps.find(({ start, end }) => end - start > bytes) ??
       fail("out-of-memory", "a thread needs over 2 GB at once", "use less --memory, so that it spills");
     this.top = Math.max(this.top, (gap.start += bytes));
-    if (this.top > this.bytes.length) {
-      this.memory.grow(Math.ceil((Math.min(2 * this.top, MOST_BYTES) - this.bytes.length) / PAGE));
-      this.bytes = Buffer.from(this.memory.buffer);
-      this.view = new DataView(this.memory.buffer);
-    }
+    if (this.top > this.bytes.length) this.growTo(Math.min(2 * this.top, MOST_BYTES));
     return gap.start - bytes;
   }
 

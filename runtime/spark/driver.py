@@ -71,7 +71,7 @@ def run_task(node, bundle, order, blocks):
             if name == "outcome":
                 return
     message = f"a task's process on {socket.gethostname()} ended with status {process.returncode}"
-    hint = "see the executor's log. It needs Node 20.19 or later, and room for --memory"
+    hint = "see the executor's log. It needs Node 26 or later, and room for --memory"
     raise task_failed("task-died", message, hint)
 
 

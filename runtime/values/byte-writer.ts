@@ -1,7 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import type { TextKernel } from "../kernel/binaries.js";
 import { copyBytes, heap, SCRATCH, type Space } from "../kernel/heap.js";
 import { allocate, isAscii, SLACK, Text, viewOf } from "./text.js";
+
+// An `import` would have Node wrap the whole module, which a small job would notice.
+const buffers = /* @__PURE__ */ process.getBuiltinModule("node:buffer");
 
 /** From this length a native copy beats a loop. */
 const LONG_COPY = 96;
@@ -169,7 +171,7 @@ export function text(value: string): Text {
 }
 
 export function isWellFormed(bytes: Text): boolean {
-  return isAscii(bytes) || isUtf8(bytes.toBytes());
+  return (bytes.byteLength < LONG_COPY && isAscii(bytes)) || buffers.isUtf8(bytes.toBytes());
 }
 
 /** Bytes as a chararray. As in Java, what isn't UTF-8 becomes U+FFFD. */

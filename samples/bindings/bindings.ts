@@ -43,7 +43,7 @@ const PIG_NORMALIZE = pig.userFunction(
 function by_pageValues() {
   return {
     hits: new pig.Count(),
-    bytes: new pig.LongSum(),
+    bytes: new pig.LongFold("sum"),
   };
 }
 

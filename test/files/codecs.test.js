@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { deflateSync, gzipSync } from "node:zlib";
 import { compile } from "pigc";
@@ -79,6 +80,12 @@ test.each([SMALL, LARGE])("zeros between gzip streams don't end the file early",
   await expect(run).rejects.toMatchObject({ code: "corrupt-input" });
 });
 
+test("a zstd file that is cut in the first bytes of a later frame is an error", async () => {
+  const cut = Buffer.concat([SAMPLES.zst, SAMPLES.zst.subarray(0, 2)]);
+  const run = runScript(print("in.zst"), { "in.zst": cut });
+  await expect(run).rejects.toMatchObject({ code: "corrupt-input" });
+});
+
 test("a bundle reads and writes compressed files without node_modules", () => {
   const files = Object.entries(SAMPLES).map(([extension, bytes]) => [`in/a.${extension}`, bytes]);
   const script = `a = LOAD 'in'; STORE a INTO 'out.bz2'; STORE a INTO 'out.zst'; EXEC; ${print("out.*")}`;
@@ -88,26 +95,28 @@ test("a bundle reads and writes compressed files without node_modules", () => {
 });
 
 test("a bundle has the encoder of a parameter's default, and says how to get another", () => {
-  const script = "%default out out.zst\na = LOAD 'in.txt'; STORE a INTO '$out';";
+  const script = "%default out out.bz2\na = LOAD 'in.txt'; STORE a INTO '$out';";
   const folder = scratchFolder({ "in.txt": SMALL, "job.pig": script });
   const runJob = (...args) => node(["job.mjs", ...args], folder);
   pigc(["compile", "job.pig", "--bundle"], folder);
   expect(runJob().status).toBe(0);
-  expect(runJob("-p", "out=out.bz2")).toMatchObject({
+  fs.writeFileSync(path.join(folder, "job.pig"), script.replace(".bz2", ""));
+  pigc(["compile", "job.pig", "--bundle"], folder);
+  expect(runJob("-p", "out=other.bz2")).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("--all-codecs"),
   });
   pigc(["compile", "job.pig", "--bundle", "--all-codecs"], folder);
-  expect(runJob("-p", "out=out.bz2").status).toBe(0);
+  expect(runJob("-p", "out=other.bz2").status).toBe(0);
 });
 
 test.each([
   ["a = LOAD 'in.txt'; STORE a INTO 'out'; rmf old", undefined],
   ["a = LOAD 'in'; DUMP a;", "pig.decoders"],
-  ["a = LOAD 'in.txt'; STORE a INTO 'out.zst';", "pig.zstdEncoder"],
+  ["a = LOAD 'in.txt'; STORE a INTO 'out.zst';", undefined],
   [
     "a = LOAD 'in.txt'; STORE a INTO '$out';",
-    "pig.bzip2Encoder, pig.zstdEncoder, pig.snappyEncoder, pig.remoteFiles",
+    "pig.bzip2Encoder, pig.snappyEncoder, pig.remoteFiles",
   ],
   ["SET output.compression.codec org.apache.hadoop.io.compress.SnappyCodec;", "pig.snappyEncoder"],
   ["rmf s3://bucket/out", "pig.remoteFiles"],

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { runScript } from "../support/scripts.js";
 import { dumped, objects, summary } from "./helpers.js";
@@ -8,10 +8,8 @@ const asJson = (loader, contents) =>
   runScript(`a = LOAD 'in' USING ${loader} ${THREE}; STORE a INTO 'out' USING JsonStorage();`, {
     in: contents,
   });
-const samples = (cell, seed) =>
-  fc
-    .sample(fc.record({ a: cell, b: cell, c: cell }), { numRuns: 20_000, seed })
-    .map((row) => ({ ...row }));
+const samples = async (cell, seed) =>
+  (await fc.sample(fc.record({ a: cell, b: cell, c: cell }), { numRuns: 20_000, seed }))    .map((row) => ({ ...row }));
 const quoted = (cell, always) =>
   always || /[",\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 const csv = (rows, lineEnd) =>
@@ -28,7 +26,7 @@ const cells = (...characters) => fc.string({ unit: fc.constantFrom(...characters
 test.each(["\n", "\r\n", "\r"])(
   "reads any quoted fields in lines that end in %j",
   async (lineEnd) => {
-    const rows = samples(cells(...'",é x'), 1);
+    const rows = await samples(cells(...'",é x'), 1);
     const result = await asJson("CSVExcelStorage()", csv(rows, lineEnd));
     expect([objects(result), result.warnings]).toEqual([rows, []]);
   },
@@ -36,7 +34,7 @@ test.each(["\n", "\r\n", "\r"])(
 
 test("reads and writes fields that span lines and blocks", async () => {
   const rows = [
-    ...samples(cells(...'",\nx'), 2),
+    ...(await samples(cells(...'",\nx'), 2)),
     { a: "first", b: "long\n".repeat(150_000), c: "last" },
   ];
   const storage = "CSVExcelStorage(',', 'YES_MULTILINE')";

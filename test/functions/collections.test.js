@@ -1,11 +1,11 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { foldWindows } from "../../runtime/index.js";
 import { dumpOf, failureOf, generate } from "./generate.js";
 
 const NUMBERS = "b:{(n:int)}";
 
-test("every window is folded in order", () => {
+test("every window is folded in order", async () => {
   const reach = fc.oneof(fc.constant(-1), fc.nat(100));
   const values = fc.array(fc.option(fc.nat(9).map(String)), { maxLength: 250, size: "max" });
   const agrees = (list, before, after) => {
@@ -27,7 +27,7 @@ test("every window is folded in order", () => {
       ),
     ).toEqual(expected);
   };
-  fc.assert(fc.property(values, reach, reach, agrees));
+  await fc.assert(fc.property(values, reach, reach, agrees));
 });
 
 test.each([

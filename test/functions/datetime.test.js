@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import * as pig from "../../runtime/index.js";
 import { failureOf, generate } from "./generate.js";
@@ -38,7 +38,7 @@ test.each([
   expect(() => read(text, spelling, "America/New_York")).toThrow(reason);
 });
 
-test("what a pattern prints, it reads back, and the fields are JavaScript's", () => {
+test("what a pattern prints, it reads back, and the fields are JavaScript's", async () => {
   const full = pattern("EEEE d MMMM yyyy, h:mm:ss.SSS a ZZ");
   const roundTrips = (millis) => {
     const date = new Date(millis);
@@ -46,7 +46,7 @@ test("what a pattern prints, it reads back, and the fields are JavaScript's", ()
     expect(iso(value)).toBe(date.toISOString());
     expect(pig.readDate(pig.printDate(value, full), full).millis).toBe(millis);
   };
-  fc.assert(fc.property(fc.integer({ min: -6e13, max: 2e14 }), roundTrips), { numRuns: 1000 });
+  await fc.assert(fc.property(fc.integer({ min: -6e13, max: 2e14 }), roundTrips), { numRuns: 1000 });
 });
 
 test("the name of every month and day is read, long or short", () => {

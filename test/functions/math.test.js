@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { decimal, roundTo } from "../../runtime/index.js";
 import { generate } from "./generate.js";
@@ -14,7 +14,7 @@ test("ROUND leaves an int or long as it is", async () => {
   expect(rows).toEqual(["(16777217,5000000000)"]);
 });
 
-test("ROUND_TO agrees with decimal arithmetic in every mode", () => {
+test("ROUND_TO agrees with decimal arithmetic in every mode", async () => {
   const modes = ["up", "down", "ceiling", "floor", "half-up", "half-down", "half-even"];
   const short = fc.tuple(fc.integer(), fc.nat(6)).map(([n, places]) => n / 10 ** places);
   const values = fc.oneof(short, fc.double({ min: -1e12, max: 1e12, noNaN: true }));
@@ -22,7 +22,7 @@ test("ROUND_TO agrees with decimal arithmetic in every mode", () => {
     const exact = decimal(String(value)).withScale(digits, modes[mode]);
     expect(roundTo(value, digits, mode)).toBe(exact.toNumber());
   };
-  fc.assert(fc.property(values, fc.integer({ min: -2, max: 8 }), fc.nat(6), agrees), {
+  await fc.assert(fc.property(values, fc.integer({ min: -2, max: 8 }), fc.nat(6), agrees), {
     numRuns: 2000,
   });
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { plainDocument } from "../../runtime/functions/text/plain-xml.js";
 import { text, xmlReader, xpathText, xpathTexts } from "../../runtime/index.js";
@@ -43,6 +43,6 @@ test("plain paths in plain documents give what the XML libraries give", async ()
     // Brackets change nothing, but only the libraries know them.
     expect(answers(xml, source, anyNamespace)).toEqual(answers(xml, `(${source})`, anyNamespace));
   };
-  fc.assert(fc.property(fc.oneof(whole, damaged), path, fc.boolean(), agree), { numRuns: 2000 });
+  await fc.assert(fc.property(fc.oneof(whole, damaged), path, fc.boolean(), agree), { numRuns: 2000 });
   expect(plain).toBeGreaterThan(100);
 });

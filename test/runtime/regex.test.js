@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { extractGroups, matches, pattern, patternOrProblem } from "../../runtime/index.ts";
 import { replace, split, text } from "../../runtime/index.ts";
@@ -52,7 +52,7 @@ describe("matches as Java 8 does", () => {
   });
 });
 
-test("agrees with JavaScript where the two languages mean the same", () => {
+test("agrees with JavaScript where the two languages mean the same", async () => {
   const quantifier = fc.constantFrom("", "", "*", "+", "?", "*?", "+?", "{2}", "{1,3}", "{1,2}?");
   const atom = fc.constantFrom("a", "b", "é", " ", ".", "\\S", "\\d", "[^a]", "[a-c]");
   const repeated = fc.tuple(atom, quantifier).map((parts) => parts.join(""));
@@ -69,10 +69,10 @@ test("agrees with JavaScript where the two languages mean the same", () => {
     expect(groups(source, value)).toEqual(whole && whole.slice(1).map((part) => part ?? null));
     expect(marked(source, value)).toBe(value.replace(new RegExp(source, "gu"), "<$&>"));
   });
-  fc.assert(agrees, { seed: 1, numRuns: 1000 });
+  await fc.assert(agrees, { seed: 1, numRuns: 1000 });
 });
 
-test("agrees with JavaScript on runs, literals, groups and anchors in a row", () => {
+test("agrees with JavaScript on runs, literals, groups and anchors in a row", async () => {
   const set = fc.constantFrom(..."\\w \\d \\s \\S \\W . [^@] [ab] [a-cé] a @".split(" "));
   const quantifier = fc.constantFrom("+", "+", "*", "*", "", "?", "{2}", "{2,}", "{1,3}", "+?");
   const literal = fc.constantFrom("@", " ", "a", "ab", "a@ab", "ab ab", "é", "aéé", "日日");
@@ -108,7 +108,7 @@ test("agrees with JavaScript on runs, literals, groups and anchors in a row", ()
       expect(marked(source, value)).toBe(value.replace(new RegExp(source, "gu"), "<$&>"));
     }
   });
-  fc.assert(agrees, { seed: 1, numRuns: 500 });
+  await fc.assert(agrees, { seed: 1, numRuns: 500 });
 });
 
 test("looks at no byte outside its view", () => {

@@ -1,5 +1,5 @@
 // The functions that work on UTF-8 bytes, beside JavaScript's on strings.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import * as pig from "../../runtime/index.ts";
 
@@ -12,23 +12,23 @@ function view(value, around = "é)]}#,") {
 
 const mixed = fc.string({ unit: fc.constantFrom(..."azAZ@[`{ éÉжЖßİıŉɐⱯΣσ日😀𐐀𐐨") });
 
-test("UPPER and LOWER agree with JavaScript", () => {
+test("UPPER and LOWER agree with JavaScript", async () => {
   const agrees = (value) => {
     expect(pig.upper(view(value)).toString()).toBe(value.toUpperCase());
     expect(pig.lower(view(value)).toString()).toBe(value.toLowerCase());
   };
-  fc.assert(fc.property(mixed, agrees), { seed: 1, numRuns: 1000 });
+  await fc.assert(fc.property(mixed, agrees), { seed: 1, numRuns: 1000 });
   for (let code = 0; code < 0x3000; code++) agrees(`a${String.fromCharCode(code)}`);
 });
 
-test("SUBSTRING and LAST_INDEX_OF count UTF-16 units", () => {
+test("SUBSTRING and LAST_INDEX_OF count UTF-16 units", async () => {
   const agrees = (value, from, length) => {
     const part = value.slice(from, from + length).replace(/\p{Cs}/gu, "?");
     const found = pig.substring(view(value), from, from + length);
     expect(found && found.toString()).toBe(from > value.length ? null : part);
     expect(pig.lastIndexOf(view(value), view(part))).toBe(value.lastIndexOf(part));
   };
-  fc.assert(fc.property(mixed, fc.nat(12), fc.nat(6), agrees), { seed: 1, numRuns: 1000 });
+  await fc.assert(fc.property(mixed, fc.nat(12), fc.nat(6), agrees), { seed: 1, numRuns: 1000 });
 });
 
 test.each([

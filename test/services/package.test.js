@@ -55,7 +55,7 @@ const BUILDS = {
     await build({ entryPoints: [entry], outfile: "built/main.mjs", plugins: [pigc.esbuild()],
       bundle: true, platform: "node", format: "esm", sourcemap: true, logLevel: "silent" });`,
   webpack: `import webpack from "webpack"; import { promisify } from "node:util";
-    const stats = await promisify(webpack)({ entry, mode: "production", target: "node20", devtool: "source-map",
+    const stats = await promisify(webpack)({ entry, mode: "production", target: "node26", devtool: "source-map",
       plugins: [pigc.webpack()], optimization: { minimize: false }, experiments: { outputModule: true },
       output: { path: process.cwd() + "/built", filename: "main.mjs", module: true } });
     if (stats.hasErrors()) throw new Error(stats.toString("errors-only"));`,

@@ -46,7 +46,7 @@ export function storedText(folder) {
     .join("");
 }
 
-/** Node 20 can't import a file of functions in TypeScript as it is. */
+/** A file of functions may use more of TypeScript than Node can strip. */
 function withoutTypes(file) {
   const { transformSync } = createRequire(import.meta.url)("esbuild");
   fs.writeFileSync(`${file}.mjs`, transformSync(fs.readFileSync(file), { loader: "ts" }).code);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { StringWindow, textOfString } from "../../runtime/udf/strings.js";
 import { textFromBytes } from "../../runtime/values/text.js";
@@ -12,7 +12,7 @@ const lines = fc.array(
   { maxLength: 80, size: "max" },
 );
 
-test("a window gives each text's own string, also after its buffer is filled anew", () => {
+test("a window gives each text's own string, also after its buffer is filled anew", async () => {
   const agrees = (blocks) => {
     const window = new StringWindow();
     const buffer = textFromBytes(new Uint8Array(1 << 15));
@@ -23,7 +23,7 @@ test("a window gives each text's own string, also after its buffer is filled ane
       expect(texts.map((text) => window.stringOf(text))).toEqual(block);
     }
   };
-  fc.assert(fc.property(fc.array(lines, { maxLength: 4 }), agrees));
+  await fc.assert(fc.property(fc.array(lines, { maxLength: 4 }), agrees));
   const same = Array(9).fill("x".repeat(30));
   agrees([same, same.with(0, `${"x".repeat(29)}y`)]);
 });

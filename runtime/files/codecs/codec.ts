@@ -2,7 +2,7 @@ import { fail, messageOf, PigError, systemCode } from "../../errors.js";
 import type { Chunks } from "../bytes.js";
 import { linked } from "../drivers.js";
 import type { ByteOutput, FileEntry, Settings } from "../file-system.js";
-import { gunzip, gzip } from "./gzip.js";
+import { gzip, inflated, zstd } from "./zlib.js";
 
 /** Throws if the bytes are damaged or stop short. */
 export type Decoder = (stored: Chunks, file: FileEntry) => Chunks;
@@ -55,7 +55,8 @@ function notLinked(name: CodecName, path: string): never {
 
 export async function* decompressed(name: CodecName, file: FileEntry, stored: Chunks): Chunks {
   try {
-    const decode = name === "gz" ? gunzip : await linked.decoders?.[name]();
+    if (name === "gz" || name === "zst") return yield* inflated(stored, file, name === "gz");
+    const decode = await linked.decoders?.[name]();
     yield* (decode ?? notLinked(name, file.path))(stored, file);
   } catch (error) {
     if (error instanceof PigError || systemCode(error)) throw error;
@@ -64,7 +65,8 @@ export async function* decompressed(name: CodecName, file: FileEntry, stored: Ch
 }
 
 export async function encoderOf(name: CodecName, path: string): Promise<Encoder> {
-  return name === "gz" ? gzip : (linked[`${name}Encoder`]?.() ?? notLinked(name, path));
+  if (name === "gz" || name === "zst") return name === "gz" ? gzip : zstd;
+  return linked[`${name}Encoder`]?.() ?? notLinked(name, path);
 }
 
 /** Gives what turns an output into a compressed one. */

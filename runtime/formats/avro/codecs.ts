@@ -22,7 +22,7 @@ export async function decompressor(codec: string, file: string): Promise<BlockDe
     case "bzip2":
       return (block) => joined(decodeBzip2(streamOf(block)));
     case "zstandard":
-      return (await import("fzstd")).decompress;
+      return (block) => zlib().zstdDecompressSync(block);
     case "snappy": {
       const { uncompress } = (await import("snappyjs")).default;
       return (block) => {

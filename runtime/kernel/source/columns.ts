@@ -30,7 +30,7 @@ export function convertRun(
     if (mark < before) {
       const start = get(marks, mark) + 1;
       const end = get(marks, mark + 1);
-      value = index & 1 ? inline.always(decimal(start, end)) : inline.always(integer(start, end));
+      value = index & 1 ? decimal(start, end) : integer(start, end);
     }
     store<f64>(run + ((i & (RUN - 1)) << 3), value, 8);
   }

@@ -1,3 +1,4 @@
+// The codecs that Node has: gzip and zstd.
 import type { Unzip } from "node:zlib";
 import { type Chunks, joined } from "../bytes.js";
 import type { FileEntry } from "../file-system.js";
@@ -7,18 +8,19 @@ const zlib = () => process.getBuiltinModule("node:zlib");
 /** Below this, setting up a stream costs more than inflating does. */
 const SMALL_FILE = 64 * 1024;
 
-/** Also reads zlib's own framing, which Hadoop's `.deflate` files have. */
-export async function* gunzip(stored: Chunks, { kind, size }: FileEntry): Chunks {
+/** gzip includes zlib's own framing, which Hadoop's `.deflate` files have. */
+export async function* inflated(stored: Chunks, { kind, size }: FileEntry, isGzip: boolean): Chunks {
   let engine: Unzip;
-  if (kind === "file" && size < SMALL_FILE) {
+  if (isGzip && kind === "file" && size < SMALL_FILE) {
     const result: unknown = zlib().unzipSync(await joined(stored), { info: true });
     const whole = result as { buffer: Buffer; engine: Unzip };
     engine = whole.engine;
     yield whole.buffer;
   } else {
-    // The thread pool inflates a few chunks ahead of the rows being processed.
-    const options = { chunkSize: 2 ** 20, highWaterMark: 2 ** 22 };
-    engine = zlib().createUnzip(options);
+    // The thread pool inflates a few chunks ahead of the rows being processed. To gzip, a second
+    // stream would count as garbage.
+    const options = { chunkSize: 2 ** 20, highWaterMark: 2 ** 22, rejectGarbageAfterEnd: !isGzip };
+    engine = zlib()[isGzip ? "createUnzip" : "createZstdDecompress"](options);
     // A failure on either side comes out of the loop that reads the result.
     yield* process.getBuiltinModule("node:stream").pipeline(stored, engine, () => undefined);
   }
@@ -28,4 +30,8 @@ export async function* gunzip(stored: Chunks, { kind, size }: FileEntry): Chunks
 
 export function gzip(block: Buffer): Buffer {
   return zlib().gzipSync(block, { level: 4 });
+}
+
+export function zstd(block: Buffer): Buffer {
+  return zlib().zstdCompressSync(block, { params: { [zlib().constants.ZSTD_c_checksumFlag]: 1 } });
 }

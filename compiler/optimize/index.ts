@@ -1,6 +1,7 @@
 import type { Output } from "../plan/nodes.js";
 import { batchPython } from "./batch-python.js";
 import { combineAggregates } from "./combine-aggregates.js";
+import { narrowBags } from "./narrow-bags.js";
 import { readPositionalColumns } from "./positional-columns.js";
 import { prune } from "./prune.js";
 import { pushFilters } from "./push-filters.js";
@@ -22,5 +23,5 @@ export function optimize(outputs: readonly Output[]): Output[] {
     dropUnseenOrder,
   ];
   const pruned = prune(rules.reduce((plan, rule) => rule(plan), outputs)).outputs;
-  return batchPython(makeOnlyUsedParts(pruned));
+  return batchPython(makeOnlyUsedParts(narrowBags(pruned)));
 }

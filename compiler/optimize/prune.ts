@@ -11,9 +11,9 @@ type Demand = ReadonlySet<number> | "all";
 const NO_FIELDS: Demand = new Set();
 
 /** These give some of their bag's rows as they are. */
-const KEEP_ROWS = ["filterBag", "sortBag", "limitBag", "topOfBag"];
+export const KEEP_ROWS = ["filterBag", "sortBag", "limitBag", "topOfBag"];
 /** These give what their lambda gives. */
-const MAKE_ROWS = ["mapBag", "flatMapBag", "expandBag"];
+export const MAKE_ROWS = ["mapBag", "flatMapBag", "expandBag"];
 
 function either(a: Demand, b: Demand = NO_FIELDS): Demand {
   return a === "all" || b === "all" ? "all" : new Set([...a, ...b]);

@@ -138,3 +138,21 @@ test("FLATTEN of an untyped value says when it leaves fields out", async () => {
   });
   expect(await flatten("AS (p, q)")).toMatchObject({ rows: ["(x,y)"], warnings: [] });
 });
+
+test("a group's rows lose their unused fields, unless they travel on in their bag", async () => {
+  const start = `r = LOAD 'in' AS (k:int, unused:chararray, n:int, m:int);
+    g = GROUP (FOREACH r GENERATE *, (int)null AS nothing) BY k;`;
+  const files = { in: "1\tx\t5\t1\n1\ty\t4\t2\n" };
+  const rowsOf = async (rest) => (await runScript(`${start} ${rest} DUMP x;`, files)).rows;
+  expect(
+    await rowsOf("x = FOREACH g { s = ORDER $1 BY n; GENERATE FLATTEN(s.(m, nothing)); };"),
+  ).toEqual(["(2,)", "(1,)"]);
+  expect(await rowsOf("x = FOREACH g GENERATE $1;")).toEqual(["({(1,x,5,1,),(1,y,4,2,)})"]);
+  expect(
+    await rowsOf(`keys = DISTINCT (FOREACH r GENERATE k); j = JOIN g BY group, keys BY k;
+      x = FOREACH j GENERATE FLATTEN($1.m);`),
+  ).toEqual(["(1)", "(2)"]);
+  expect(await rowsOf("o = ORDER g BY group; x = FOREACH o GENERATE $1.m;")).toEqual([
+    "({(1),(2)})",
+  ]);
+});

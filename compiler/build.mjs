@@ -67,7 +67,11 @@ chmodSync("dist/bundled/pigc.js", 0o755);
 if (!fast) {
   execFileSync(
     process.execPath,
-    [join(require.resolve("@typescript/native/package.json"), "../bin/tsc"), "--emitDeclarationOnly", "--noCheck"],
+    [
+      join(require.resolve("@typescript/native/package.json"), "../bin/tsc"),
+      "--emitDeclarationOnly",
+      "--noCheck",
+    ],
     { stdio: "inherit" },
   );
 }

@@ -5,7 +5,8 @@ import { cacheFolder } from "../cache-folder.js";
 const { enableCompileCache, constants } = process.getBuiltinModule("node:module");
 const folder = cacheFolder();
 const isCached =
-  folder !== "" && enableCompileCache(`${folder}/code`).status !== constants.compileCacheStatus.FAILED;
+  folder !== "" &&
+  enableCompileCache(`${folder}/code`).status !== constants.compileCacheStatus.FAILED;
 
 // Node keeps only what V8 compiles at once, and V8 would leave each function until it is called.
 const flags = isCached ? process.getBuiltinModule("node:v8") : undefined;

@@ -30,7 +30,9 @@ export function readJoinKeys(
         .map(({ variable }) => variable),
     ),
   );
-  const keys = columns.map(([first], i) => first ?? { name: "key", type: node.sides[0].keys[i].type });
+  const keys = columns.map(
+    ([first], i) => first ?? { name: "key", type: node.sides[0].keys[i].type },
+  );
   readValues(reader, keys, block, isUsed);
   for (const [first, ...others] of columns)
     for (const other of others) block.define(other, block.valueOf(first));

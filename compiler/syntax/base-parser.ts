@@ -1,4 +1,11 @@
-import { EmbeddedActionsParser, EOF, type IToken, tokenMatcher, type TokenType , type IOrAlt } from "chevrotain";
+import {
+  EmbeddedActionsParser,
+  EOF,
+  type IToken,
+  tokenMatcher,
+  type TokenType,
+  type IOrAlt,
+} from "chevrotain";
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
 import { nearest } from "../diagnostics/suggest.js";

@@ -263,7 +263,9 @@ export abstract class ExpressionParser extends BaseParser {
     return this.OR<Alternatives<Column | Range>>({
       ERR_MSG: "a field",
       DEF: [
-        { ALT: (): Column | Range => ({ kind: "range", span: this.spanFrom(this.CONSUME(T.Star)) }) },
+        {
+          ALT: (): Column | Range => ({ kind: "range", span: this.spanFrom(this.CONSUME(T.Star)) }),
+        },
         { ALT: () => this.SUBRULE(this.restOfRange, { ARGS: [undefined, first] }) },
         {
           ALT: () => {

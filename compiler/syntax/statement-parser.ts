@@ -29,11 +29,19 @@ export class StatementParser extends OperatorParser {
         { GATE, ALT: () => this.SUBRULE(this.define) },
         {
           GATE: () => !this.sees(2, T.Semicolon),
-          ALT: (): Bare<Statement> => ({ kind: "assignment", name, relation: this.SUBRULE(this.operator) }),
+          ALT: (): Bare<Statement> => ({
+            kind: "assignment",
+            name,
+            relation: this.SUBRULE(this.operator),
+          }),
         },
         {
           GATE: () => assigns && (this.sees(2, T.Semicolon) || !this.sees(1, T.Name)),
-          ALT: (): Bare<Statement> => ({ kind: "assignment", name, relation: this.SUBRULE(this.relation) }),
+          ALT: (): Bare<Statement> => ({
+            kind: "assignment",
+            name,
+            relation: this.SUBRULE(this.relation),
+          }),
         },
       ],
     });

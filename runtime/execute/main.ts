@@ -145,7 +145,8 @@ function withoutSpark(): never {
 }
 
 async function runCommandLine(job: Job, onSpark: OnSpark): Promise<void> {
-  const { values: flags = {}, positionals = [] } = process.argv.length > 2 ? parseCommandLine() : {};
+  const { values: flags = {}, positionals = [] } =
+    process.argv.length > 2 ? parseCommandLine() : {};
   if (flags.help) return void process.stdout.write(help(job));
   const options = runOptionsFrom(flags);
   const submit = submitArguments(flags, positionals);

@@ -90,7 +90,11 @@ export class PageStore {
   putPage(source: Buffer, start: number, length: number): number {
     const page = this.allocate();
     if (page < this.capacity) {
-      copyBytes(new Uint8Array(source.buffer, source.byteOffset + start, length), this.memory, page * PAGE_BYTES);
+      copyBytes(
+        new Uint8Array(source.buffer, source.byteOffset + start, length),
+        this.memory,
+        page * PAGE_BYTES,
+      );
       return page;
     }
     const { writeSync } = process.getBuiltinModule("node:fs");
@@ -115,7 +119,11 @@ export class PageStore {
       const page = pages[i];
       const length = Math.min(PAGE_BYTES, bytes - i * PAGE_BYTES);
       if (page < this.capacity) {
-        copyBytes(new Uint8Array(this.shared.memory, page * PAGE_BYTES, length), target, at + i * PAGE_BYTES);
+        copyBytes(
+          new Uint8Array(this.shared.memory, page * PAGE_BYTES, length),
+          target,
+          at + i * PAGE_BYTES,
+        );
       } else {
         const { readSync } = process.getBuiltinModule("node:fs");
         const position = (page - this.capacity) * PAGE_BYTES;

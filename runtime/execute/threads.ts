@@ -3,7 +3,14 @@ import { messageOf, PigError } from "../errors.js";
 import { localPaths } from "../files/paths.js";
 import type { Engine, Finished, TaskConditions, TaskOrder, TaskOutcome } from "./contracts.js";
 import { printWarning, type Run } from "./run.js";
-import { claimTasks, type Recipe, Round, WORKER_ARGUMENT, type WorkerData, type WorkerReply } from "./worker.js";
+import {
+  claimTasks,
+  type Recipe,
+  Round,
+  WORKER_ARGUMENT,
+  type WorkerData,
+  type WorkerReply,
+} from "./worker.js";
 
 /** With less input than this, a job is over before a worker has started. */
 const PARALLEL_FROM = 8 * 2 ** 20;
@@ -60,7 +67,11 @@ export class ThreadEngine implements Engine {
       pigcWorker: { ...recipe, pages: this.run.pages.shared },
     };
     // The spill file outlives whichever thread happens to open it.
-    const worker = new threads.Worker(new URL(url), { workerData, argv: [WORKER_ARGUMENT], trackUnmanagedFds: false });
+    const worker = new threads.Worker(new URL(url), {
+      workerData,
+      argv: [WORKER_ARGUMENT],
+      trackUnmanagedFds: false,
+    });
     let ready = false;
     let failure: unknown = "it exited";
     worker.on("message", (reply: WorkerReply) => {

@@ -96,7 +96,9 @@ export class DelimitedSink implements BufferedSink {
   flush(): void {
     const { out, writing } = this;
     if (writing === null) out.length--;
-    else if (out.kernel.count(out.address, out.address + out.length, this.delimiter) !== this.fields)
+    else if (
+      out.kernel.count(out.address, out.address + out.length, this.delimiter) !== this.fields
+    )
       this.findSeparators(writing);
     if (out.length > 0) this.passOn(out.written());
     out.length = this.heldRows = this.fields = 0;

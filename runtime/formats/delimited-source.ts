@@ -121,7 +121,14 @@ export class DelimitedSource implements Source {
     if (index * RUN_WORDS >= this.numbers.length)
       this.numbers = this.scanner.numbers(2 * (index + 1) * RUN_WORDS);
     const run = this.numbers.byteOffset + 8 * RUN_WORDS * index;
-    return this.kernel.convertRun(run, index, line, lineCount, marks.byteOffset, lineEnds.byteOffset);
+    return this.kernel.convertRun(
+      run,
+      index,
+      line,
+      lineCount,
+      marks.byteOffset,
+      lineEnds.byteOffset,
+    );
   }
 
   text(column: number): Text | null {

@@ -30,7 +30,10 @@ export function pigStorage(spelling = "\t"): Loader & Storer {
     },
     read: (input, reading) => readLines(input, reading, delimiter),
     open: (writing) =>
-      writePart(writing, (passOn) => new DelimitedSink(delimiter, writing, passOn, writing.task.space)),
+      writePart(
+        writing,
+        (passOn) => new DelimitedSink(delimiter, writing, passOn, writing.task.space),
+      ),
   };
 }
 

@@ -36,17 +36,22 @@ function signaturesOf(name) {
 
 async function compiled(kernel, files, index) {
   const exports = files.map(
-    (file) =>
-      `export { ${signaturesOf(file).map(({ name }) => name)} } from "./${file}";`,
+    (file) => `export { ${signaturesOf(file).map(({ name }) => name)} } from "./${file}";`,
   );
   let binary;
   const { error, stderr } = await asc.main(
     `entry.ts --outFile out --optimizeLevel 3 --shrinkLevel 2 --converge --noAssert --runtime stub
      --enable simd,threads --importMemory --noExportMemory --sharedMemory --zeroFilledMemory
-     --disableWarning 201 --maximumMemory 32768 --memoryBase ${(index + 1) * DATA_BYTES}`.split(/\s+/),
+     --disableWarning 201 --maximumMemory 32768 --memoryBase ${(index + 1) * DATA_BYTES}`.split(
+      /\s+/,
+    ),
     {
       readFile: (file) =>
-        file === "entry.ts" ? exports.join("\n") : /^\w+\.ts$/.test(file) ? sourceOf(file.slice(0, -3)) : null,
+        file === "entry.ts"
+          ? exports.join("\n")
+          : /^\w+\.ts$/.test(file)
+            ? sourceOf(file.slice(0, -3))
+            : null,
       writeFile: (_, bytes) => void (binary = bytes),
     },
   );

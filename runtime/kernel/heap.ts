@@ -20,7 +20,11 @@ const MARGIN = 128;
 class Heap {
   // Growing a memory that isn't shared would detach its views, and then V8 checks every typed array
   // for that. The system lends the pages only as they are first written.
-  private readonly memory = new WebAssembly.Memory({ initial: 2, maximum: MOST_BYTES / PAGE, shared: true });
+  private readonly memory = new WebAssembly.Memory({
+    initial: 2,
+    maximum: MOST_BYTES / PAGE,
+    shared: true,
+  });
   /** Growing replaces these. Older ones stay valid for what they cover. */
   bytes!: Buffer;
   view!: DataView;
@@ -56,7 +60,11 @@ class Heap {
   take(bytes: number): number {
     const gap =
       this.gaps.find(({ start, end }) => end - start > bytes) ??
-      fail("out-of-memory", "a thread needs over 2 GB at once", "use less --memory, so that it spills");
+      fail(
+        "out-of-memory",
+        "a thread needs over 2 GB at once",
+        "use less --memory, so that it spills",
+      );
     this.top = Math.max(this.top, (gap.start += bytes));
     if (this.top > this.bytes.length) this.growTo(Math.min(2 * this.top, MOST_BYTES));
     return gap.start - bytes;

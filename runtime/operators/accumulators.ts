@@ -79,7 +79,13 @@ export class NumberFold implements Accumulator {
   }
 
   apply({ kernel, rows }: GrowingTable): void {
-    this.kernel.foldDoubles(rows.byteOffset, kernel.rowsTaken(), kernel.keysTaken(), this.offset, this.sign);
+    this.kernel.foldDoubles(
+      rows.byteOffset,
+      kernel.rowsTaken(),
+      kernel.keysTaken(),
+      this.offset,
+      this.sign,
+    );
   }
 }
 
@@ -112,6 +118,12 @@ export class LongFold implements Accumulator {
   }
 
   apply({ kernel, rows }: GrowingTable): void {
-    this.kernel.foldLongs(rows.byteOffset, kernel.rowsTaken(), kernel.keysTaken(), this.offset, this.sign);
+    this.kernel.foldLongs(
+      rows.byteOffset,
+      kernel.rowsTaken(),
+      kernel.keysTaken(),
+      this.offset,
+      this.sign,
+    );
   }
 }

@@ -8,7 +8,12 @@ import { RowReader, RowWriter } from "../values/row-encoding.js";
 import { type Accumulator, Cursor } from "./accumulators.js";
 import { KeySorter } from "./key-sorter.js";
 import { BATCH_SIZE, GrowingTable } from "./key-table.js";
-import { appendPartitions, type Partitions, PartitionWriter, subdivide } from "./partition-writer.js";
+import {
+  appendPartitions,
+  type Partitions,
+  PartitionWriter,
+  subdivide,
+} from "./partition-writer.js";
 import { type Block, bytesIn, HEADER, RecordLoader, recordsIn, rowOf } from "./records.js";
 import type { Keepers } from "./value-keepers.js";
 
@@ -208,7 +213,6 @@ export class Aggregated<Make extends Values = () => Record<string, never>> {
     this.done = 0;
     yield this;
   }
-
 }
 
 interface Split {

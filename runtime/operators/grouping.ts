@@ -9,7 +9,15 @@ import { KeySorter, recordAt, repeatsKey } from "./key-sorter.js";
 import { GrowingTable } from "./key-table.js";
 import { PartitionWriter } from "./partition-writer.js";
 import { piecesOf, Sampler } from "./ranges.js";
-import { type Block, HEADER, lengthOf, RecordLoader, recordsIn, RecordWriter, rowOf } from "./records.js";
+import {
+  type Block,
+  HEADER,
+  lengthOf,
+  RecordLoader,
+  recordsIn,
+  RecordWriter,
+  rowOf,
+} from "./records.js";
 import { SortedShuffle, type SortedSplit, type Unsorted } from "./sorted-shuffle.js";
 import { LARGE_BAG, StreamedBag } from "./streamed-bag.js";
 

@@ -10,9 +10,24 @@ import { within } from "../execute/task.js";
 import { heap, type Space } from "../kernel/heap.js";
 import { type JoinRoles, Matches } from "./join-table.js";
 import { KeyTable } from "./key-table.js";
-import { appendPartitions, HASH_PARTITIONS, noPartitions, type Partitions, PartitionWriter, subdivide } from "./partition-writer.js";
+import {
+  appendPartitions,
+  HASH_PARTITIONS,
+  noPartitions,
+  type Partitions,
+  PartitionWriter,
+  subdivide,
+} from "./partition-writer.js";
 import { hasOneKey } from "./ranges.js";
-import { type Block, bytesIn, lengthOf, RecordLoader, Records, recordsIn, RecordWriter } from "./records.js";
+import {
+  type Block,
+  bytesIn,
+  lengthOf,
+  RecordLoader,
+  Records,
+  recordsIn,
+  RecordWriter,
+} from "./records.js";
 
 /** Every thread builds its own table, which pays up to about this size. */
 const STREAMED_TABLE_BYTES = 24 * 2 ** 20;

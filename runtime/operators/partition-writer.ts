@@ -23,7 +23,13 @@ export function appendPartitions(into: Partitions, more: Partitions): void {
 }
 
 /** A kernel's function that places records in partitions. See `placeByHash`. */
-type Placer = (start: number, end: number, pages: number, tallies: number, setting: number) => number;
+type Placer = (
+  start: number,
+  end: number,
+  pages: number,
+  tallies: number,
+  setting: number,
+) => number;
 
 /** Sorts records into partitions, filling a page for each and storing it when it is full. */
 export class PartitionWriter {

@@ -4,7 +4,15 @@ import { sumOf } from "../execute/shares.js";
 import { RANGES_KERNEL, type RangesKernel } from "../kernel/binaries.js";
 import { heap } from "../kernel/heap.js";
 import { PartitionWriter } from "./partition-writer.js";
-import { type Block, bytesIn, HEADER, lengthOf, RecordLoader, type Records, rowOf } from "./records.js";
+import {
+  type Block,
+  bytesIn,
+  HEADER,
+  lengthOf,
+  RecordLoader,
+  type Records,
+  rowOf,
+} from "./records.js";
 
 export function rangesKernel(): RangesKernel {
   return heap().kernel(RANGES_KERNEL);

@@ -6,7 +6,9 @@ import { doubleToInt, doubleToLong, type Long, longFromBigInt } from "./long.js"
 import type { Text } from "./text.js";
 
 /** Those that a double holds exactly, and that a number of up to 15 digits may need. */
-export const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+export const POWERS_OF_TEN = [
+  1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+];
 
 const LONGEST_PLAIN = 17;
 

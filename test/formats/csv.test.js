@@ -9,7 +9,9 @@ const asJson = (loader, contents) =>
     in: contents,
   });
 const samples = async (cell, seed) =>
-  (await fc.sample(fc.record({ a: cell, b: cell, c: cell }), { numRuns: 20_000, seed }))    .map((row) => ({ ...row }));
+  (await fc.sample(fc.record({ a: cell, b: cell, c: cell }), { numRuns: 20_000, seed })).map(
+    (row) => ({ ...row }),
+  );
 const quoted = (cell, always) =>
   always || /[",\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 const csv = (rows, lineEnd) =>

@@ -61,10 +61,12 @@ describe("JsonLoader", () => {
       t: inner,
       g: fc.array(inner, { maxLength: 3 }),
     };
-    const rows = (await fc.sample(
+    const rows = (
+      await fc.sample(
         fc.record({ ...fields, other: fc.jsonValue({ maxDepth: 2 }) }, { requiredKeys: ["ok"] }),
         { numRuns: 3000, seed: 1 },
-      ))      .filter((row) => Object.keys(row).length !== 6);
+      )
+    ).filter((row) => Object.keys(row).length !== 6);
     const ascii = (json) =>
       json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
     const spellings = [

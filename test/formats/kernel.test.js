@@ -19,7 +19,8 @@ test.each([
 ])("%s reads damaged lines alike with and without the kernel", async (loader, line, marks) => {
   const edit = fc.tuple(fc.nat(line.length), fc.nat(2), fc.constantFrom("", ...marks));
   const edited = (text, [at, length, put]) => text.slice(0, at) + put + text.slice(at + length);
-  const lines = (await fc.sample(fc.array(edit, { maxLength: 3 }), { numRuns: 2500, seed: 1 }))    .map((edits) => `${edits.reduce(edited, line)}\n`)
+  const lines = (await fc.sample(fc.array(edit, { maxLength: 3 }), { numRuns: 2500, seed: 1 }))
+    .map((edits) => `${edits.reduce(edited, line)}\n`)
     .join("");
   // A block that isn't UTF-8 is left to the runtime's own cutters.
   const [fast, slow] = await Promise.all(

@@ -46,7 +46,9 @@ test("what a pattern prints, it reads back, and the fields are JavaScript's", as
     expect(iso(value)).toBe(date.toISOString());
     expect(pig.readDate(pig.printDate(value, full), full).millis).toBe(millis);
   };
-  await fc.assert(fc.property(fc.integer({ min: -6e13, max: 2e14 }), roundTrips), { numRuns: 1000 });
+  await fc.assert(fc.property(fc.integer({ min: -6e13, max: 2e14 }), roundTrips), {
+    numRuns: 1000,
+  });
 });
 
 test("the name of every month and day is read, long or short", () => {

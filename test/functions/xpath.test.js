@@ -43,6 +43,8 @@ test("plain paths in plain documents give what the XML libraries give", async ()
     // Brackets change nothing, but only the libraries know them.
     expect(answers(xml, source, anyNamespace)).toEqual(answers(xml, `(${source})`, anyNamespace));
   };
-  await fc.assert(fc.property(fc.oneof(whole, damaged), path, fc.boolean(), agree), { numRuns: 2000 });
+  await fc.assert(fc.property(fc.oneof(whole, damaged), path, fc.boolean(), agree), {
+    numRuns: 2000,
+  });
   expect(plain).toBeGreaterThan(100);
 });

@@ -35,13 +35,16 @@ test("only plain digits are read as an integer", async () => {
 test("only up to 15 digits and a point are read as a plain decimal", async () => {
   await holds(spellings, (spelling) => {
     const { view, start, end } = text(spelling);
-    const isPlain = /^-?\d*\.?\d*$/.test(spelling) && /^\d{1,15}$/.test(spelling.replace(/\D/g, ""));
+    const isPlain =
+      /^-?\d*\.?\d*$/.test(spelling) && /^\d{1,15}$/.test(spelling.replace(/\D/g, ""));
     expect(plainDecimal(view, start, end)).toBe(isPlain ? Number(spelling) : NaN);
   });
 });
 
 test("a long is printed as its digits", async () => {
-  const sized = fc.tuple(fc.maxSafeInteger(), fc.nat(15)).map(([a, b]) => Math.trunc(a / 10 ** b) + 0);
+  const sized = fc
+    .tuple(fc.maxSafeInteger(), fc.nat(15))
+    .map(([a, b]) => Math.trunc(a / 10 ** b) + 0);
   await holds(sized, (value) => {
     const out = new ByteWriter();
     printLong(out, value);

@@ -9,7 +9,11 @@ const zlib = () => process.getBuiltinModule("node:zlib");
 const SMALL_FILE = 64 * 1024;
 
 /** gzip includes zlib's own framing, which Hadoop's `.deflate` files have. */
-export async function* inflated(stored: Chunks, { kind, size }: FileEntry, isGzip: boolean): Chunks {
+export async function* inflated(
+  stored: Chunks,
+  { kind, size }: FileEntry,
+  isGzip: boolean,
+): Chunks {
   let engine: Unzip;
   if (isGzip && kind === "file" && size < SMALL_FILE) {
     const result: unknown = zlib().unzipSync(await joined(stored), { info: true });

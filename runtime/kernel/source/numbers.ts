@@ -58,7 +58,11 @@ export function decimal(start: usize, end: usize): f64 {
   const points = i8x16.bitmask(i8x16.eq(all, v128.load(VECTORS, 80)));
   const count = length - u32(points != 0);
   const places = clz((points << 16) | 0x8000);
-  const digits = v128.bitselect(digitsBefore(end - 1, count), all, v128.load(maskOf(0) - 16 + places));
+  const digits = v128.bitselect(
+    digitsBefore(end - 1, count),
+    all,
+    v128.load(maskOf(0) - 16 + places),
+  );
   if (count - 1 > 14 || !areDigits(digits)) return NaN;
   const value = f64(valueOf(digits)) / load<f64>(POWERS_OF_TEN + (places << 3));
   return negative ? -value : value;

@@ -1,6 +1,6 @@
 // Builds dist/. `--fast` leaves out the type declarations, which take most of the time.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -44,7 +44,7 @@ await build({
 });
 copyFileSync("runtime/spark/driver.py", "dist/runtime/spark/driver.py");
 
-await build({
+const { outputFiles } = await build({
   ...common,
   entryPoints: {
     pigc: "compiler/cli/start.ts",
@@ -61,7 +61,18 @@ await build({
   bundle: true,
   splitting: true,
   outdir: "dist/bundled",
+  write: false,
 });
+mkdirSync("dist/bundled");
+for (const { path, text } of outputFiles) {
+  // esbuild makes a `var` of every `const` and class, which V8 would then load anew at each use.
+  const ofRuntime = /^\/\/ runtime\/[^]*?(?=^\/\/ (?!runtime\/)|$(?![^]))/gm;
+  const constants = /^var (?=[A-Z]\w* = )/gm;
+  writeFileSync(
+    path,
+    text.replace(ofRuntime, (code) => code.replace(constants, "const ")),
+  );
+}
 chmodSync("dist/bundled/pigc.js", 0o755);
 
 if (!fast) {

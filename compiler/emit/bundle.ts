@@ -59,9 +59,19 @@ function tidied(code: string): string {
   return code
     .replace(/(?<=\n) *(\/\/.*|\/\*\*(?:(?!\*\/)[^])*\*\/)\n/g, "")
     .replace(/^([\w .]+= )\/\* @__PURE__ \*\/ /gm, "$1")
-    .replace(/^const require = .*\n(?![^]*\brequire\b)/m, "")
+    .replace(/^const require = .*(?![^]*\brequire\b)/m, "")
     .replace(/\n\n+/g, "\n")
     .replace(/^( {2})+/gm, (indent) => "\t".repeat(indent.length / 2));
+}
+
+/**
+ * Puts the code in a function, without moving a line. Only there does V8 treat a `var` that is never
+ * assigned to as a constant, and esbuild makes one of every `const` and class.
+ */
+function inFunction(code: string): string {
+  if (/^(import|export)\b(?!\()/m.test(code)) return code;
+  const start = /^.*(\nconst require = .*)?\n/.exec(code)?.[0] ?? "";
+  return `${start}await (async function () { ${code.slice(start.length)}})();\n`;
 }
 
 /** One file that is a command. Its map's paths start at the output's folder. */
@@ -85,7 +95,7 @@ export async function bundleCommand(
   );
   const map = JSON.parse(mapFile.text) as SourceMap;
   const sources = map.sources.map((path) => renamed(path, paths.dirname(outfile)));
-  return { code: sourceMap ? code : tidied(code), map: { ...map, sources } };
+  return { code: inFunction(sourceMap ? code : tidied(code)), map: { ...map, sources } };
 }
 
 /** A URL that holds all that a worker needs, so that it works wherever a bundler puts the module. */

@@ -122,8 +122,10 @@ export function writeTo(
       const port = stage.port(node, withValues("pig.Aggregation", node, stage));
       const { names } = stage.operators.accumulatorsOf(node);
       writeValues(`${port}.key`, node.keyValues[input], block);
-      for (const { variable, value } of node.accumulations.filter((one) => one.input === input)) {
-        block.add(`${port}.values.${names.get(variable)}.add(${inline(value, block)});`);
+      for (const { variable, value, operation, input: from } of node.accumulations) {
+        if (from !== input && operation !== "count") continue;
+        const code = from === input ? inline(value, block) : "null";
+        block.add(`${port}.values.${names.get(variable)}.add(${code});`);
       }
       return block.add(`${port}.endRow();`);
     }

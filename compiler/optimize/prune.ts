@@ -1,11 +1,11 @@
 // Removes what no output needs: columns, computed values, aggregates, and fields inside bags.
-import { constant, looseTupleOf, member } from "../plan/build.js";
+import { choice, constant, isNull, looseTupleOf, member } from "../plan/build.js";
 import type { Argument, Expression, Lambda, Variable } from "../plan/expressions.js";
-import type { JoinSide, Output, PlanNode } from "../plan/nodes.js";
+import type { Definition, JoinSide, Output, PlanNode } from "../plan/nodes.js";
 import { mapChildren, mapExpressions, nodesInOrder, rewrite, scalarsOf } from "../plan/traverse.js";
-import { bytearray } from "../plan/types.js";
+import { bytearray, isScalar } from "../plan/types.js";
 
-/** Of a tuple, or of a bag's tuples, the fields that are used. */
+/** Of a tuple, or of a bag's tuples, the fields that are used. With none, only nullness matters. */
 type Demand = ReadonlySet<number> | "all";
 
 const NO_FIELDS: Demand = new Set();
@@ -51,6 +51,9 @@ class Demands {
             demand === "all" || demand.has(i) ? this.prune(item) : constant(null, item.type),
           ),
         };
+      case "isNull":
+        if (!isScalar(node.operand.type)) break;
+        return { ...node, operand: this.prune(node.operand, NO_FIELDS) };
       case "lambda":
         return { ...node, body: this.prune(node.body, demand) };
       case "let": {
@@ -105,13 +108,27 @@ function narrowed(row: Expression, demand: Demand): Expression {
   );
 }
 
+/** The value of each type that is cheapest to carry. */
+const LIGHTEST: Partial<Record<string, number | string>> = { long: 0, double: 0, chararray: "" };
+
+/** A column that is only counted after a join needn't take its value through it. */
+function lightened(column: Definition, keys: JoinSide["keys"], demands: Demands): Definition {
+  const { variable, value } = column;
+  const lightest = LIGHTEST[value.type.kind];
+  if (lightest === undefined || value.kind !== "reference") return column;
+  const isKey = keys.some((key) => key.kind === "reference" && key.variable === value.variable);
+  if (isKey || demands.byVariable.get(variable) === "all") return column;
+  const [absent, present] = [constant(null, value.type), constant(lightest, value.type)];
+  return { variable, value: choice(isNull(value), absent, present) };
+}
+
 function pruneNode(node: PlanNode, demands: Demands): PlanNode {
   const used = demands.byVariable;
   const all = (lists: readonly (readonly Expression[])[]) =>
     lists.map((list) => list.map((value) => demands.prune(value)));
   const side = ({ keys, carried, outer }: JoinSide) => ({
     keys: all([keys])[0],
-    carried: demands.definitions(carried),
+    carried: demands.definitions(carried.map((column) => lightened(column, keys, demands))),
     outer,
   });
   switch (node.kind) {
@@ -132,7 +149,14 @@ function pruneNode(node: PlanNode, demands: Demands): PlanNode {
     }
     case "aggregation": {
       const accumulations = node.accumulations.filter(({ variable }) => used.has(variable));
-      return mapExpressions({ ...node, accumulations }, (value) => demands.prune(value));
+      return {
+        ...node,
+        keyValues: all(node.keyValues),
+        accumulations: accumulations.map((one) => {
+          const isCounted = one.operation === "count" && isScalar(one.value.type);
+          return { ...one, value: demands.prune(one.value, isCounted ? NO_FIELDS : "all") };
+        }),
+      };
     }
     case "join":
       return { ...node, sides: [side(node.sides[0]), side(node.sides[1])] };

@@ -18,6 +18,10 @@ const SMALLEST_TASK = 2 ** 20;
 /** What the driver reads while a worker starts and warms up. */
 const HEAD_START = 12 * 2 ** 20;
 
+/** Threads never keep quite the same pace, so tasks this large leave a share for whoever ends first. */
+const LARGE_TASK = 32 * 2 ** 20;
+const TAIL = 1 / 8;
+
 /** Under `rows`, tasks are this small and workers only a few ahead, since their rows may pile up. */
 const PACED_TASK = 2 * 2 ** 20;
 
@@ -105,18 +109,20 @@ export class ThreadEngine implements Engine {
     const smallest = Math.min(SMALLEST_TASK, this.threshold() / 8);
     const headStart = this.workersAreWarm ? 0 : Math.min(HEAD_START, bytes / 4);
     this.workersAreWarm = true;
+    const shares = [];
+    let left = bytes;
     if (fewTasks) {
       const count = Math.min(threads, Math.ceil(bytes / smallest));
-      const each = (bytes - headStart) / count;
-      return Array.from({ length: count }, (_, i) => (each + (i === 0 ? headStart : 0)) / bytes);
+      left = bytes > threads * LARGE_TASK ? bytes * TAIL : 0;
+      const each = (bytes - left - headStart) / count;
+      for (let i = 0; i < count; i++) shares.push((each + (i === 0 ? headStart : 0)) / bytes);
     }
     // Tasks get smaller towards the end, so that no thread is left working alone.
-    const shares = [];
-    for (let left = bytes; left > 0;) {
+    while (left > 0) {
       const size = Math.min(
         left,
         this.isPaced ? PACED_TASK : Infinity,
-        Math.max(smallest, bytes / threads / 64, left / threads / 2),
+        Math.max(smallest, bytes / threads / (fewTasks ? 32 : 64), left / threads / 2),
       );
       shares.push(size / bytes);
       left -= size;

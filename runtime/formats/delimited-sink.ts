@@ -49,6 +49,14 @@ export class DelimitedSink implements BufferedSink {
   }
 
   long(value: Long | null): void {
+    const { out } = this;
+    const { address, length } = out;
+    if (typeof value !== "number" || length + 32 > out.capacity) return this.anyLong(value);
+    out.length = out.kernel.printInteger(address + length, value, this.delimiter) - address + 1;
+    this.fields++;
+  }
+
+  private anyLong(value: Long | null): void {
     if (value !== null) printLong(this.out, value);
     this.endField();
   }
@@ -80,16 +88,23 @@ export class DelimitedSink implements BufferedSink {
   }
 
   endRow(): void {
+    const { out, heldRows } = this;
+    if (this.writing === null || out.length === this.rowStart) this.endOtherRow();
+    else out.bytes[(this.rowStart = out.length) - 1] = LF;
+    this.rows++;
+    this.rowEnds[2 * heldRows] = out.length;
+    this.rowEnds[2 * heldRows + 1] = this.fields;
+    if (++this.heldRows === this.mostRows || out.length >= FLUSH_BYTES) this.flush();
+  }
+
+  /** Ends a row of a DUMP, or one without fields. */
+  private endOtherRow(): void {
     const { out } = this;
     if (out.length > this.rowStart) out.length--;
     else this.fields++;
     if (this.writing === null) out.byte(0x29);
     out.byte(LF);
-    this.rows++;
-    this.rowEnds[2 * this.heldRows] = out.length;
-    this.rowEnds[2 * this.heldRows + 1] = this.fields;
     this.startRow();
-    if (++this.heldRows === this.mostRows || out.length >= FLUSH_BYTES) this.flush();
   }
 
   /** Passes on the rows so far. No row may be unfinished. */

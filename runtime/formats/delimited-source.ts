@@ -57,7 +57,8 @@ export class DelimitedSource implements Source {
     this.line = this.last = 0;
     this.validUtf8 = scanner.isUtf8();
     this.hasQuotes = this.delimiter !== LF && scanner.has(QUOTE);
-    this.cleanWidth = this.validUtf8 && !this.hasQuotes && !scanner.has(CR) ? this.width || -1 : 0;
+    this.cleanWidth =
+      this.validUtf8 && !this.hasQuotes && !scanner.hasReturns ? this.width || -1 : 0;
     this.faults.checkHead(0);
     return this;
   }
@@ -126,6 +127,7 @@ export class DelimitedSource implements Source {
       index,
       line,
       lineCount,
+      +this.scanner.hasReturns,
       marks.byteOffset,
       lineEnds.byteOffset,
     );
@@ -133,7 +135,8 @@ export class DelimitedSource implements Source {
 
   text(column: number): Text | null {
     const field = this.bytearray(column);
-    return this.validUtf8 || field === null ? field : wellFormed(field);
+    // V8 tests a bare field for every kind of falsy value.
+    return this.validUtf8 === true || field === null ? field : wellFormed(field);
   }
 
   bytearray(column: number): Text | null {

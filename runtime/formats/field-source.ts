@@ -115,7 +115,7 @@ class FieldSource implements Source {
 
   text(column: number): Text | null {
     const field = this.bytearray(column);
-    return this.validUtf8 || field === null ? field : wellFormed(field);
+    return this.validUtf8 === true || field === null ? field : wellFormed(field);
   }
 
   bytearray(column: number): Text | null {

@@ -30,6 +30,7 @@ export class LineScanner {
   /** Room for what cuts the lines further. */
   readonly scratch = this.space.words(SCRATCH_WORDS);
   lineCount = 0;
+  hasReturns = false;
   /** The block's bytes. */
   start = 0;
   end = 0;
@@ -182,6 +183,15 @@ export class LineScanner {
     }
     const { marks, lineEnds } = this;
     marks[0] = start - 1;
-    this.lineCount = text.scan(start, end, delimiter, quote, marks.byteOffset, lineEnds.byteOffset);
+    this.hasReturns = this.has(CR);
+    this.lineCount = text.scan(
+      start,
+      end,
+      delimiter,
+      quote,
+      +this.hasReturns,
+      marks.byteOffset,
+      lineEnds.byteOffset,
+    );
   }
 }

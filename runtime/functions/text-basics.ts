@@ -1,7 +1,14 @@
 import { heap } from "../kernel/heap.js";
-import { addressOf, text as textOf } from "../values/byte-writer.js";
+import { text as textOf } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
-import { characterLength, find, movableText, Text, unitsBetween } from "../values/text.js";
+import {
+  addressOf,
+  characterLength,
+  movableText,
+  sameText,
+  Text,
+  unitsBetween,
+} from "../values/text.js";
 import type { Bag, PigMap, Tuple, Untyped } from "../values/value.js";
 
 export function textSize(text: Text): number {
@@ -28,7 +35,7 @@ export function mapSize(map: PigMap): number {
 export class Delimiters {
   /** The ASCII ones, as the kernel takes them. */
   private readonly set = new Int32Array(4);
-  private readonly longer: Text[] = [];
+  readonly longer: Text[] = [];
   /** Serves every call of `tokenize`. */
   tokens?: Tokens;
 
@@ -45,7 +52,7 @@ export class Delimiters {
   cutsFrom({ view, end }: Text, at: number): number {
     const { set } = this;
     const count = Math.min(end - at, 32);
-    const others = this.longer.length > 0 ? -1 : 0;
+    const others = (0 - this.longer.length) >> 31;
     const address = addressOf(view, at, count);
     const cuts = heap().text.members(address, set[0], set[1], set[2], set[3], others);
     return cuts | (+(count < 32) << count);
@@ -53,14 +60,9 @@ export class Delimiters {
 
   /** The length of the delimiter that may start at an offset, or 0. */
   lengthAt(text: Text, at: number): number {
-    return this.longer.length === 0 || at === text.end || text.bytes[at] < 0x80
-      ? 1
-      : this.longerAt(text, at);
-  }
-
-  private longerAt(text: Text, at: number): number {
+    if (at === text.end || text.bytes[at] < 0x80) return 1;
     const character = text.slice(at, at + characterLength(text.bytes[at]));
-    return this.longer.some((one) => find(character, one, at) === at) ? character.byteLength : 0;
+    return this.longer.some((one) => sameText(character, one)) ? character.byteLength : 0;
   }
 }
 
@@ -79,13 +81,18 @@ export class Tokens {
   /** The cuts that are left in the 32 bytes before `searched`. */
   private cuts = 0;
   private searched = 0;
+  private end = 0;
+  private readonly hasLonger: boolean;
 
-  constructor(private readonly delimiters: Delimiters) {}
+  constructor(private readonly delimiters: Delimiters) {
+    this.hasLonger = delimiters.longer.length > 0;
+  }
 
   start(text: Text | null): void {
     this.text = text;
     this.value = text && this.token;
     this.at = this.searched = text ? text.start : 0;
+    this.end = text ? text.end : 0;
     this.cuts = 0;
     if (text && text.bytes !== this.token.bytes) {
       this.token.bytes = text.bytes;
@@ -94,21 +101,36 @@ export class Tokens {
   }
 
   next(): boolean {
-    const { text, token, delimiters } = this;
-    if (text === null) return this.at++ === 0;
-    while (this.at < text.end) {
-      let { cuts } = this;
-      for (; cuts === 0; this.searched += 32) cuts = delimiters.cutsFrom(text, this.searched);
-      this.cuts = cuts & (cuts - 1);
-      const cut = this.searched - 1 - Math.clz32(cuts ^ this.cuts);
-      const skipped = delimiters.lengthAt(text, cut);
-      if (skipped === 0) continue;
-      token.start = this.at;
+    const { token } = this;
+    let { at, cuts } = this;
+    while (at < this.end) {
+      if (cuts === 0) cuts = this.search();
+      const rest = cuts & (cuts - 1);
+      const cut = this.searched - 1 - Math.clz32(cuts ^ rest);
+      const start = at;
+      cuts = rest;
+      at = this.hasLonger === true ? this.after(cut, at) : cut + 1;
+      if (cut === start || at === start) continue;
+      token.start = start;
       token.end = cut;
-      this.at = cut + skipped;
-      if (cut > token.start) return true;
+      this.at = at;
+      this.cuts = cuts;
+      return true;
     }
-    return false;
+    return this.text === null && this.at++ === 0;
+  }
+
+  private search(): number {
+    let cuts = 0;
+    for (; cuts === 0; this.searched += 32)
+      cuts = this.delimiters.cutsFrom(this.text as Text, this.searched);
+    return cuts;
+  }
+
+  /** The offset after the delimiter at a cut, or `otherwise` if there is none. */
+  private after(cut: number, otherwise: number): number {
+    const length = this.delimiters.lengthAt(this.text as Text, cut);
+    return length === 0 ? otherwise : cut + length;
   }
 }
 

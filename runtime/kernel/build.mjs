@@ -10,6 +10,7 @@ export const target = new URL("binaries.ts", import.meta.url);
 /** The files of each kernel. A bundle holds only the kernels that its script needs. */
 const KERNELS = {
   Text: ["bytes", "numbers", "scan", "columns"],
+  Search: ["search"],
   Rows: ["rows"],
   Table: ["keys", "table", "counts", "partitions", "sort"],
   Folds: ["folds"],

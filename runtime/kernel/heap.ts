@@ -1,6 +1,6 @@
 // The memory that a thread shares with its kernels: the loops in source/, which are AssemblyScript.
 import { fail } from "../errors.js";
-import { type Binary, TEXT_KERNEL } from "./binaries.js";
+import { type Binary, type SearchKernel, TEXT_KERNEL } from "./binaries.js";
 
 // Node has WebAssembly, but TypeScript declares it only along with the DOM.
 declare const WebAssembly: {
@@ -13,7 +13,7 @@ const PAGE = 2 ** 16;
 const MOST_BYTES = 2 ** 31;
 /** A few bytes for one call of a kernel. Below them are only zeros, and above them the kernels' data. */
 export const SCRATCH = 1024;
-const FIRST_FREE = 2 * PAGE;
+const FIRST_FREE = 4 * PAGE;
 /** Kernels work on many bytes at a time, and so may write this far past the end of anything. */
 const MARGIN = 128;
 
@@ -21,7 +21,7 @@ class Heap {
   // Growing a memory that isn't shared would detach its views, and then V8 checks every typed array
   // for that. The system lends the pages only as they are first written.
   private readonly memory = new WebAssembly.Memory({
-    initial: 2,
+    initial: 4,
     maximum: MOST_BYTES / PAGE,
     shared: true,
   });
@@ -30,6 +30,8 @@ class Heap {
   view!: DataView;
   private readonly kernels = new Map<string, unknown>();
   readonly text = this.kernel(TEXT_KERNEL);
+  /** Made when it is first needed. */
+  search?: SearchKernel = undefined;
   /** The highest address that has ever been taken. */
   top = 0;
   /** The ranges that are free, in order. No address needs a double, which would slow every field that holds one. */

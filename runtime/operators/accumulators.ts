@@ -23,28 +23,27 @@ export interface Accumulator {
   offset: number;
   readonly bytes: number;
   /** Combines the rows that the kernel has taken into the groups that the table has just found. */
-  apply(table: GrowingTable): void;
+  apply(table: GrowingTable, areResults: boolean): void;
   /** Set if its state only refers to its value. Adds it to the others of that kind. */
   join?(others: Keepers | undefined, space: Space): Keepers;
 }
 
-/** Counts the values that aren't null. */
+/** Counts the values that aren't null. Every row must add one, and only a null is noted. */
 export class Count implements Accumulator {
   cursor!: Cursor;
   offset = 0;
   readonly bytes = 8;
 
   add(value: Value): void {
-    const { view, at } = this.cursor;
-    if (value !== null) view.setFloat64(at + this.offset, 1, true);
+    if (value === null) this.cursor.view.setFloat64(this.cursor.at + this.offset, -1, true);
   }
 
   get result(): Long {
     return this.cursor.view.getFloat64(this.cursor.at + this.offset, true);
   }
 
-  apply({ kernel, rows }: GrowingTable): void {
-    kernel.addCounts(rows.byteOffset, this.offset);
+  apply({ kernel, rows }: GrowingTable, areResults: boolean): void {
+    kernel.addCounts(rows.byteOffset, this.offset, areResults ? 0 : 1);
   }
 }
 

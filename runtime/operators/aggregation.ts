@@ -67,8 +67,8 @@ class Groups<Make extends Values> {
   }
 
   /** Combines the batch's states into those of the groups that the table has found for it. */
-  apply(): void {
-    for (const accumulator of this.accumulators) accumulator.apply(this.table);
+  apply(areResults: boolean): void {
+    for (const accumulator of this.accumulators) accumulator.apply(this.table, areResults);
   }
 }
 
@@ -103,7 +103,7 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
     this.cursor = cursor;
     this.stateBytes = stateBytes;
     this.key = new RowWriter(BATCH_SIZE * 128, space);
-    this.keyEnds = space.words(BATCH_SIZE);
+    this.keyEnds = space.words(BATCH_SIZE + 1).fill(0);
     this.states = space.take(BATCH_SIZE * stateBytes);
     this.partitions = new PartitionWriter(task);
     this.startBatch();
@@ -119,9 +119,10 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
 
   endRow(): void {
     const { cursor } = this;
-    this.keyEnds[cursor.index] = this.key.length;
+    const rows = ++cursor.index;
+    this.keyEnds[rows] = this.key.length;
     cursor.at += this.stateBytes;
-    if (++cursor.index === BATCH_SIZE) this.applyBatch();
+    if (rows === BATCH_SIZE) this.applyBatch();
   }
 
   private applyBatch(): void {
@@ -131,7 +132,7 @@ export class Aggregation<Make extends Values = () => Record<string, never>> {
     table.reserve(key.length);
     table.kernel.takeKeys(key.address, this.keyEnds.byteOffset, rows, this.states, this.stateBytes);
     table.findOrAdd();
-    groups.apply();
+    groups.apply(false);
     this.startBatch();
     if (!isPaying(table.size, (this.rows += rows))) this.mostKeys = CACHED_KEYS;
     // A table that is emptied while its keys are few would hide how many there are.
@@ -202,7 +203,7 @@ export class Aggregated<Make extends Values = () => Record<string, never>> {
     groups.clear(Math.min(recordsIn(blocks), TRIAL_KEYS) + BATCH_SIZE);
     within(task, () => {
       const merge = () => {
-        groups.apply();
+        groups.apply(true);
         groups.keepers?.merge(table, groups.stateBytes);
       };
       for (const block of blocks) table.addKeysOf(loader.consume([block]), merge);

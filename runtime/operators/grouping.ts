@@ -8,7 +8,7 @@ import { ORDERED_KEYS } from "./aggregation.js";
 import { KeySorter, recordAt, repeatsKey } from "./key-sorter.js";
 import { GrowingTable } from "./key-table.js";
 import { PartitionWriter } from "./partition-writer.js";
-import { piecesOf, Sampler } from "./ranges.js";
+import { piecesOf, Sampler, TOUCHED_AT_ONCE, touchFrom } from "./ranges.js";
 import {
   type Block,
   HEADER,
@@ -33,6 +33,7 @@ export class Groups {
   private order: Int32Array = new Int32Array(0);
   private from = 0;
   private to = 0;
+  private touched = 0;
   /** The records of a group that is too large for memory. */
   private stored: readonly Block[] | null = null;
 
@@ -45,6 +46,10 @@ export class Groups {
     do to++;
     while (to < order.length && repeatsKey(order[to]));
     this.to = to;
+    if (to > this.touched) {
+      touchFrom(order, this.from);
+      this.touched = this.from + TOUCHED_AT_ONCE;
+    }
     this.key.at = order[this.from] + HEADER;
     return true;
   }
@@ -88,7 +93,7 @@ export class Groups {
         this.order = sorter.sort([records], records.count);
         this.key.use(heap());
         this.row.use(heap());
-        this.to = 0;
+        this.to = this.touched = 0;
         yield this;
         for (const block of blocks) task.pages.free(block);
       }

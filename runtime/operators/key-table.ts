@@ -29,8 +29,13 @@ export class KeyTable {
   private readonly slots: Area;
   protected slotCount = 0;
 
-  constructor(protected readonly space: Space) {
+  /** The bytes of a row are fetched along with its key. */
+  constructor(
+    protected readonly space: Space,
+    rowBytes = 20,
+  ) {
     this.state = space.words(6).fill(0);
+    this.state[ROW_BYTES] = rowBytes;
     this.slots = new Area(space);
   }
 
@@ -79,11 +84,6 @@ export class GrowingTable extends KeyTable {
   readonly rows = this.space.words(BATCH_SIZE);
   private chunkEnd = 0;
   private recordBytes = 0;
-
-  constructor(space: Space, rowBytes: number) {
-    super(space);
-    this.state[ROW_BYTES] = rowBytes;
-  }
 
   get bytesUsed(): number {
     return this.recordBytes + 4 * this.slotCount;

@@ -18,6 +18,14 @@ export function rangesKernel(): RangesKernel {
   return heap().kernel(RANGES_KERNEL);
 }
 
+/** Sorted records lie all over their buffer, so a reader has this many fetched at a time. */
+export const TOUCHED_AT_ONCE = 64;
+
+export function touchFrom(order: Int32Array, index: number): void {
+  const count = Math.min(TOUCHED_AT_ONCE, order.length - index);
+  rangesKernel().touchRecords(order.byteOffset + 4 * index, count);
+}
+
 const MOST_SAMPLES = 4096;
 /** Enough for ranges of about one size. Sorting more of them would keep all other threads waiting. */
 const SAMPLES_PER_RANGE = 16;

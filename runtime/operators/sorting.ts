@@ -4,7 +4,7 @@ import { heap } from "../kernel/heap.js";
 import { RowReader, type RowWriter } from "../values/row-encoding.js";
 import { KeySorter, recordAt, repeatsKey } from "./key-sorter.js";
 import { PartitionWriter } from "./partition-writer.js";
-import { piecesOf, Sampler } from "./ranges.js";
+import { piecesOf, Sampler, TOUCHED_AT_ONCE, touchFrom } from "./ranges.js";
 import { HEADER, RecordLoader, type Records, RecordWriter, rowOf } from "./records.js";
 import { SortKey, SortKeyReader } from "./sort-keys.js";
 import { SortedShuffle, type SortedSplit, type Unsorted } from "./sorted-shuffle.js";
@@ -75,6 +75,7 @@ export class Sorted {
   next(): boolean {
     const { index, order, row } = this;
     if (index === order.length || this.rowsRead >= this.limit) return false;
+    if (index % TOUCHED_AT_ONCE === 0) touchFrom(order, index);
     const entry = order[index];
     row.at = rowOf(row.view, recordAt(entry));
     this.key.reader.at = recordAt(entry) + HEADER;

@@ -1,28 +1,12 @@
 import type { TextKernel } from "../kernel/binaries.js";
 import { copyBytes, heap, SCRATCH, type Space } from "../kernel/heap.js";
-import { allocate, isAscii, SLACK, Text, viewOf } from "./text.js";
+import { allocate, copyShort, isAscii, SLACK, Text, viewOf } from "./text.js";
 
 // An `import` would have Node wrap the whole module, which a small job would notice.
 const buffers = /* @__PURE__ */ process.getBuiltinModule("node:buffer");
 
 /** From this length a native copy beats a loop. */
 const LONG_COPY = 96;
-
-/** Copies eight bytes at a time, and so up to eight too many. */
-function copyShort(from: DataView, start: number, to: DataView, at: number, count: number) {
-  let done = 0;
-  do {
-    to.setInt32(at + done, from.getInt32(start + done, true), true);
-    to.setInt32(at + done + 4, from.getInt32(start + done + 4, true), true);
-  } while ((done += 8) < count);
-}
-
-/** The address of a few bytes, for one call of a kernel. They are copied if they aren't in the heap. */
-export function addressOf(view: DataView, start: number, count: number): number {
-  if (view === heap().view) return start;
-  copyShort(view, start, heap().view, SCRATCH, count);
-  return SCRATCH;
-}
 
 /** A buffer that grows as it is written to. Given a space, it lies in the heap. */
 export class ByteWriter {

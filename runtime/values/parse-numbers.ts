@@ -1,9 +1,8 @@
 // Text to numbers, as Pig's loaders read them. Plain digits never leave the bytes. Every other
 // spelling that Java accepts goes through a string.
 import { heap } from "../kernel/heap.js";
-import { addressOf } from "./byte-writer.js";
 import { doubleToInt, doubleToLong, type Long, longFromBigInt } from "./long.js";
-import type { Text } from "./text.js";
+import { addressOf, type Text } from "./text.js";
 
 /** Those that a double holds exactly, and that a number of up to 15 digits may need. */
 export const POWERS_OF_TEN = [

@@ -6,7 +6,7 @@ import type { Long } from "./long.js";
 export function printLong(out: ByteWriter, value: Long): void {
   if (typeof value !== "number") return out.appendString(value.toString());
   const at = out.room();
-  out.keep(at, heap().text.printInteger(at, value));
+  out.keep(at, heap().text.printInteger(at, value, 0));
 }
 
 export function printDouble(out: ByteWriter, value: number): void {

@@ -22,7 +22,7 @@ export function invertBytes(view: DataView, start: number, count: number): void 
 }
 
 export function highWord(value: Long): number {
-  return typeof value === "number" ? Math.floor(value / TWO_TO_32) | 0 : Number(value >> 32n);
+  return typeof value === "number" ? Math.floor(value * 2 ** -32) | 0 : Number(value >> 32n);
 }
 
 export function longOfWords(high: number, low: number): Long {

@@ -1,3 +1,6 @@
+import { SEARCH_KERNEL } from "../kernel/binaries.js";
+import { heap, SCRATCH } from "../kernel/heap.js";
+
 /** Every buffer has this many spare bytes at its end, so that loops can work a word at a time. */
 export const SLACK = 16;
 
@@ -11,6 +14,22 @@ export function viewOf(bytes: Buffer): DataView {
 
 export function wordsOf(bytes: Buffer): Int32Array {
   return new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+}
+
+/** Copies eight bytes at a time, and so up to eight too many. */
+export function copyShort(from: DataView, start: number, to: DataView, at: number, count: number) {
+  let done = 0;
+  do {
+    to.setInt32(at + done, from.getInt32(start + done, true), true);
+    to.setInt32(at + done + 4, from.getInt32(start + done + 4, true), true);
+  } while ((done += 8) < count);
+}
+
+/** The address of a few bytes, for one call of a kernel. They are copied if they aren't in the heap. */
+export function addressOf(view: DataView, start: number, count: number): number {
+  if (view === heap().view) return start;
+  copyShort(view, start, heap().view, SCRATCH, count);
+  return SCRATCH;
 }
 
 /**
@@ -120,24 +139,21 @@ export function isAscii(text: Text, start = text.start, end = text.end): boolean
   return (bits & 0x80808080) === 0;
 }
 
+const COPIED_AT_ONCE = 4096;
+
+function searchKernel() {
+  const current = heap();
+  return (current.search ??= current.kernel(SEARCH_KERNEL));
+}
+
 /** How many UTF-16 units lie between two offsets, which is how Java counts positions. */
-export function unitsBetween(text: Text, start: number, end: number): number {
-  const { view } = text;
-  let units = end - start;
-  for (; start + 4 <= end; start += 4) units -= surplusBytes(view.getInt32(start, true));
-  return units - surplusBytes(view.getInt32(start, true) & ((1 << ((end - start) << 3)) - 1));
-}
-
-/** A word's continuation bytes, less its starts of characters that take two units. */
-function surplusBytes(word: number): number {
-  if ((word & 0x80808080) === 0) return 0;
-  return (
-    highBitsIn(word & ~(word << 1)) - highBitsIn(word & (word << 1) & (word << 2) & (word << 3))
-  );
-}
-
-function highBitsIn(word: number): number {
-  return Math.imul((word >>> 7) & 0x01010101, 0x01010101) >> 24;
+export function unitsBetween({ view }: Text, start: number, end: number): number {
+  let units = 0;
+  do {
+    const count = Math.min(end - start, COPIED_AT_ONCE);
+    units += searchKernel().countUnits(addressOf(view, start, count), count);
+  } while ((start += COPIED_AT_ONCE) < end);
+  return units;
 }
 
 /** The offset of the character at a UTF-16 position, or the end if the text is shorter. */
@@ -164,10 +180,14 @@ export function find(text: Text, part: Text, from: number): number {
   const length = part.end - part.start;
   const last = text.end - length;
   if (length === 0) return from <= last ? from : -1;
-  const bytes = text.bytes;
   const first = part.bytes[part.start];
+  const final = part.bytes[part.end - 1];
+  const isInHeap = text.view === heap().view;
   for (let at = from; at <= last; at++) {
-    if (bytes[at] === first && sameBytes(text.view, at, part.view, part.start, length)) return at;
+    if (isInHeap) at = searchKernel().findPair(at, last, first, final, length - 1);
+    else if (text.bytes[at] !== first) continue;
+    if (at < 0 || length === 1 || sameBytes(text.view, at, part.view, part.start, length))
+      return at;
   }
   return -1;
 }

@@ -28,11 +28,7 @@ export interface Outputs {
   sorted: SortedRow;
 }
 
-type SluggedTuple = readonly [
-  author: pig.Text | null,
-  slug: pig.Text | null,
-  rating: number | null,
-];
+type SluggedTuple = readonly [slug: pig.Text | null, rating: number | null];
 type LogsCountTuple = readonly [logs: number | null, count: number | null];
 type SlugTuple = readonly [slug: pig.Text | null];
 
@@ -43,8 +39,7 @@ const MY_SLUG = pig.userFunction(
   CHARARRAY_TUPLE,
   pig.chararray,
 );
-const AUTHOR_SLUG_TUPLE = pig.tuple([
-  ["author", pig.chararray],
+const SLUG_RATING_TUPLE = pig.tuple([
   ["slug", pig.chararray],
   ["rating", pig.double],
 ]);
@@ -114,7 +109,7 @@ function scanPosts(posts: pig.Source, by_author: pig.Grouping): void {
 }
 
 function readSlugged(row: pig.RowReader): SluggedTuple {
-  return [null, row.text(), row.double()];
+  return [row.text(), row.double()];
 }
 
 function afterByAuthor(by_author: pig.Groups, sorted: pig.Sorting): void {
@@ -129,13 +124,13 @@ function afterByAuthor(by_author: pig.Groups, sorted: pig.Sorting): void {
     const slugged = by_author.bag(readSlugged);
     const in_order = pig.sortBag(
       slugged,
-      (a: SluggedTuple, b: SluggedTuple) => pig.orderTexts(a[1], b[1]),
-      AUTHOR_SLUG_TUPLE,
+      (a: SluggedTuple, b: SluggedTuple) => pig.orderTexts(a[0], b[0]),
+      SLUG_RATING_TUPLE,
     );
     const total = pig.foldBag(
       slugged,
       (row: SluggedTuple): LogsCountTuple | null => {
-        const rating = row[2];
+        const rating = row[1];
         return rating === null
           ? null
           : (pig.callFunction(MY_GEOMETRIC_MEAN_START, rating) as LogsCountTuple | null);
@@ -143,7 +138,7 @@ function afterByAuthor(by_author: pig.Groups, sorted: pig.Sorting): void {
       USER_COMBINER,
     );
     const value = total === null ? null : pig.callFunction(MY_GEOMETRIC_MEAN_FINISH, total);
-    const value2 = pig.mapBag(in_order, (row: SluggedTuple): SlugTuple => [row[1]]);
+    const value2 = pig.mapBag(in_order, (row: SluggedTuple): SlugTuple => [row[0]]);
 
     // sorted = ORDER authors BY group;
     sorted.key.text(author);

@@ -55,9 +55,8 @@ function notLinked(name: CodecName, path: string): never {
 
 export async function* decompressed(name: CodecName, file: FileEntry, stored: Chunks): Chunks {
   try {
-    if (name === "gz" || name === "zst") return yield* inflated(stored, file, name === "gz");
-    const decode = await linked.decoders?.[name]();
-    yield* (decode ?? notLinked(name, file.path))(stored, file);
+    if (name === "gz" || name === "zst") yield* inflated(stored, file, name === "gz");
+    else yield* ((await linked.decoders?.[name]()) ?? notLinked(name, file.path))(stored, file);
   } catch (error) {
     if (error instanceof PigError || systemCode(error)) throw error;
     fail("corrupt-input", `${file.path} can't be decompressed: ${messageOf(error)}`);

@@ -78,7 +78,7 @@ function eightDigits(value: u32): u64 {
   return tens | ((pairs - tens * 10) << 8);
 }
 
-/** Writes such a number without leading zeros, and gives the address after it. @inline */
+/** Writes such a number without leading zeros, and gives the address after it. */
 function putLeading(at: usize, value: u32): usize {
   const digits = eightDigits(value);
   const zeroBits = ctz(digits | (u64(1) << 56)) & 56;
@@ -86,16 +86,21 @@ function putLeading(at: usize, value: u32): usize {
   return at + 8 - u32(zeroBits >> 3);
 }
 
-/** Prints a safe integer, and gives the address after it. */
-export function printInteger(at: usize, value: f64): usize {
+/** Prints a safe integer and then a byte, and gives the address of that. */
+export function printInteger(at: usize, value: f64, after: u32): usize {
   store<u8>(at, MINUS);
-  const magnitude = u64(i64(abs(value)));
-  const high = u32(magnitude / 100_000_000);
-  const low = u32(magnitude) - high * 100_000_000;
-  at = putLeading(at + u32(value < 0), select(high, low, high));
-  if (high == 0) return at;
-  store<u64>(at, eightDigits(low) | ZEROS);
-  return at + 8;
+  const whole = i64(value);
+  at += u32(whole < 0);
+  const magnitude = u64(abs(whole));
+  if (magnitude < 100_000_000) {
+    at = putLeading(at, u32(magnitude));
+  } else {
+    const high = u32(magnitude / 100_000_000);
+    at = putLeading(at, high) + 8;
+    store<u64>(at - 8, eightDigits(u32(magnitude) - high * 100_000_000) | ZEROS);
+  }
+  store<u8>(at, after);
+  return at;
 }
 
 /** What rounding takes from `a * b`, by Dekker's method. `b` has at most 26 significant bits. */

@@ -1,5 +1,6 @@
 import { hashOf } from "./keys";
-import { HEADER, keyLength, place } from "./record";
+import { HEADER, keyLength, PARTITIONS, place, PLACED_AT_ONCE } from "./record";
+import { set } from "./simd";
 
 /**
  * Places records in 128 partitions by the highest bits of their hashes, which tables don't use. Stops
@@ -12,11 +13,11 @@ export function placeByHash(
   tallies: usize,
   seed: u32,
 ): usize {
-  for (; record < end; record += load<u32>(record)) {
-    const partition = u32(hashOf(record + HEADER, keyLength(record), seed) >> 57);
-    if (place(record, partition, pages, tallies)) continue;
-    store<u32>(tallies - 4, partition);
-    break;
+  while (record < end && (record & 1) == 0) {
+    let count: u32 = 0;
+    for (let next = record; next < end && count < PLACED_AT_ONCE; next += load<u32>(next))
+      set(PARTITIONS, count++, u32(hashOf(next + HEADER, keyLength(next), seed, true) >> 57));
+    record = place(record, count, pages, tallies);
   }
-  return record;
+  return record & ~1;
 }

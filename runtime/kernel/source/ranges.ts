@@ -1,6 +1,6 @@
 // Places records in ranges of keys, which start at splitters.
-import { digitOf, keyLength, place } from "./record";
-import { get } from "./simd";
+import { digitOf, keyLength, PARTITIONS, place, PLACED_AT_ONCE } from "./record";
+import { get, set } from "./simd";
 
 /** Compares the keys of two records by their bytes. */
 export function compareKeys(a: usize, b: usize): i32 {
@@ -11,6 +11,14 @@ export function compareKeys(a: usize, b: usize): i32 {
     if (first != second) return first < second ? -1 : 1;
   }
   return keyLength(a) - keyLength(b);
+}
+
+/** Brings the records of a sorted list into the cache, in a loop whose misses overlap. */
+export function touchRecords(list: usize, count: u32): i32 {
+  let bits = 0;
+  for (let i: u32 = 0; i < count; i++)
+    bits |= load<i32>(get(list, i)) | load<i32>(get(list, i), 44);
+  return bits;
 }
 
 /** The same as the words of the state in `rangeWriter`. */
@@ -59,9 +67,8 @@ function stepped(at: usize, step: u32, high: u64, low: u64): usize {
   return at + (step & -isBelow);
 }
 
-const AT_ONCE: u32 = 16;
 /** For each record that is being searched for, its two digits and how far the search has come. */
-const SEARCHES = memory.data(16 * 32, 32);
+const SEARCHES = memory.data(PLACED_AT_ONCE * 32, 32);
 
 /** Works as `placeByHash` does. Searches take their steps in turn, so that none waits for its loads. */
 export function placeByRange(
@@ -74,9 +81,9 @@ export function placeByRange(
   const splitters = changetype<Splitters>(address);
   const shared = splitters.shared;
   const digits = splitters.digits;
-  while (record < end) {
+  while (record < end && (record & 1) == 0) {
     let last = SEARCHES;
-    for (let next = record; next < end && last < SEARCHES + AT_ONCE * 32; last += 32) {
+    for (let next = record; next < end && last < SEARCHES + PLACED_AT_ONCE * 32; last += 32) {
       store<u64>(last, digitOf(next, shared));
       store<u64>(last, digitOf(next, shared + 8), 8);
       store<u32>(last, digits, 16);
@@ -86,17 +93,16 @@ export function placeByRange(
       for (let one = SEARCHES; one < last; one += 32)
         store<u32>(one, stepped(load<u32>(one, 16), step, load<u64>(one), load<u64>(one, 8)), 16);
     }
-    for (let one = SEARCHES; one < last; one += 32, record += load<u32>(record)) {
+    let count: u32 = 0;
+    for (let one = SEARCHES, next = record; one < last; one += 32, next += load<u32>(next)) {
       const at = load<u32>(one, 16);
       let range = (at - digits) >> 4;
-      if (!startsAlike(record, get(splitters.records, 0), shared))
-        range = search(splitters, record, 0);
+      if (!startsAlike(next, get(splitters.records, 0), shared)) range = search(splitters, next, 0);
       else if (((load<u64>(at) ^ load<u64>(one)) | (load<u64>(at, 8) ^ load<u64>(one, 8))) == 0)
-        range = search(splitters, record, range);
-      if (place(record, range, pages, tallies)) continue;
-      store<u32>(tallies - 4, range);
-      return record;
+        range = search(splitters, next, range);
+      set(PARTITIONS, count++, range);
     }
+    record = place(record, count, pages, tallies);
   }
-  return record;
+  return record & ~1;
 }

@@ -36,7 +36,7 @@ function csvLine(mark: usize, last: usize, field: usize, fieldsEnd: usize): bool
     }
     if (at != start) return false;
     let escaped: u32 = 0;
-    let closing: u32 = 0;
+    let closing: u32;
     while (true) {
       if ((mark += 4) == last) return false;
       closing = load<u32>(mark);

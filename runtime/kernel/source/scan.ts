@@ -1,3 +1,8 @@
+// Lists where the fields and lines of a block end.
+
+/** Vectors of these are loaded once, where V8 would make a constant anew for each use. */
+const LINE_ENDS = memory.data<u8>([10, 13]);
+
 /** One bit for each of the 64 bytes at an address that equals the byte in `wanted`. @inline */
 function matches(at: usize, wanted: v128): u64 {
   const low =
@@ -28,27 +33,32 @@ export function scan(
   end: usize,
   delimiter: i32,
   quote: i32,
+  hasReturns: i32,
   marks: usize,
   lines: usize,
 ): i32 {
   const delimiters = i8x16.splat(i8(delimiter));
   const quotes = i8x16.splat(i8(quote));
-  const feeds = i8x16.splat(10);
-  const returns = i8x16.splat(13);
+  const feeds = v128.load8_splat(LINE_ENDS);
+  const returns = v128.load8_splat(LINE_ENDS, 1);
   let markCount: u32 = 1;
   let lineCount: u32 = 0;
   let afterReturn: u64 = 0;
   for (let at = start; at < end; at += 64) {
-    const inside: u64 = end - at >= 64 ? ~u64(0) : (u64(1) << (end - at)) - 1;
-    const lf = matches(at, feeds) & inside;
-    const cr = matches(at, returns) & inside;
-    let all = (matches(at, delimiters) & inside) | lf | cr;
-    if (quote != delimiter) all |= matches(at, quotes) & inside;
+    let ends = matches(at, feeds);
+    let all = matches(at, delimiters) | ends;
+    if (quote != delimiter) all |= matches(at, quotes);
+    if (hasReturns) {
+      const cr = matches(at, returns);
+      all |= cr;
+      ends = cr | (ends & ~((cr << 1) | afterReturn));
+      afterReturn = cr >> 63;
+    }
+    if (end - at < 64) ends &= all &= (u64(1) << (end - at)) - 1;
     let into = marks + (markCount << 2);
     let rest = storeFour(into, at, all);
     rest = storeFour(into + 16, at, rest);
     for (into += 32; rest != 0; into += 16) rest = storeFour(into, at, rest);
-    let ends = cr | (lf & ~((cr << 1) | afterReturn));
     let line = lines + (lineCount << 2);
     lineCount += u32(popcnt(ends));
     // Doing the first two without asking saves a branch that can't be predicted.
@@ -60,7 +70,6 @@ export function scan(
       line += 8;
     } while (ends != 0);
     markCount += u32(popcnt(all));
-    afterReturn = cr >> 63;
   }
   return lineCount;
 }
@@ -77,8 +86,8 @@ function separators(at: usize, delimiters: v128, feeds: v128, returns: v128): v1
 /** The number of delimiters, CRs and LFs between two addresses. */
 export function count(at: usize, end: usize, delimiter: i32): i32 {
   const delimiters = i8x16.splat(i8(delimiter));
-  const feeds = i8x16.splat(10);
-  const returns = i8x16.splat(13);
+  const feeds = v128.load8_splat(LINE_ENDS);
+  const returns = v128.load8_splat(LINE_ENDS, 1);
   let found = 0;
   while (at + 32 <= end) {
     // Each of the 16 counts is one byte, so they are added up before they can overflow.

@@ -13,7 +13,8 @@ export function copyOver(to: usize, from: usize, count: u32): void {
   let done: u32 = 0;
   do {
     const first = v128.load(from + done);
-    const second = v128.load(from + done, 16);
+    // Reading past a short text could cost a cache miss.
+    const second = v128.load(from + done + select(16, 0, count - done > 16));
     v128.store(to + done, first);
     v128.store(to + done, second, 16);
   } while ((done += 32) < count);

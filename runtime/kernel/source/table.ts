@@ -1,6 +1,6 @@
 // A hash table of records. A slot holds a record's address, with bits of its hash in those that no
 // address needs. Four slots are a bucket, which is searched at once.
-import { BATCH, batchSize, LENGTHS, PLACES, STARTS, TAGS } from "./keys";
+import { BATCH, batchSize, hasLongKeys, LENGTHS, PLACES, STARTS, TAGS } from "./keys";
 import { HEADER } from "./record";
 import { copyOver, get, maskOf, set, zeroOver } from "./simd";
 
@@ -34,7 +34,7 @@ function tagOf(index: u32, tagMask: u32): u32 {
   return get(TAGS, index) & tagMask;
 }
 
-/** No key is the start of another, so the record's own length needn't be asked. @inline */
+/** No key is the start of another, so the record's own length needn't be asked. */
 function hasKey(record: usize, key: usize, length: u32): bool {
   let differs: bool;
   do {
@@ -108,23 +108,30 @@ function guess(table: Table): void {
   }
   if (table.bucketMask <= CACHED_BYTES) return;
   touch(LIST, 4);
-  touch(LIST, HEADER + 28);
+  touch(LIST, max(hasLongKeys ? HEADER + 28 : HEADER + 12, HEADER + 8 + table.rowBytes));
 }
 
 /** @inline */
-function isRecordOf(index: u32, record: usize): bool {
-  return bool(u32(hasKey(record, get(STARTS, index), get(LENGTHS, index))) & u32(record > UNSURE));
+function isRecordOf(at: u32, record: usize, mayBeLong: bool): bool {
+  const key = load<u32>(at, STARTS);
+  const length = load<u32>(at, LENGTHS);
+  const differences = v128.xor(v128.load(record, HEADER), v128.load(key));
+  const isSame = mayBeLong
+    ? hasKey(record, key, length)
+    : !v128.any_true(v128.and(differences, v128.load(maskOf(0) - length)));
+  return bool(u32(isSame) & u32(record > UNSURE));
 }
 
 /** Lists the record of each key in the batch, or 0. */
 export function find(address: usize, records: usize): void {
   const table = changetype<Table>(address);
   guess(table);
-  for (let i: u32 = 0, count = batchSize; i < count; i++) {
-    const record = get(LIST, i);
-    set(records, i, record);
-    if ((u32(isRecordOf(i, record)) | u32(record == 0)) == 0)
-      set(records, i, load<u32>(slotOf(table, i)) & ~table.tagMask);
+  const mayBeLong = hasLongKeys;
+  for (let at: u32 = 0, end = batchSize << 2; at < end; at += 4) {
+    let record = load<u32>(at, LIST);
+    if ((u32(isRecordOf(at, record, mayBeLong)) | u32(record == 0)) == 0)
+      record = load<u32>(slotOf(table, at >> 2)) & ~table.tagMask;
+    store<u32>(records + at, record);
   }
 }
 
@@ -148,10 +155,11 @@ function findOrAddOne(table: Table, index: u32): usize {
 export function findOrAdd(address: usize, rows: usize): void {
   const table = changetype<Table>(address);
   guess(table);
-  for (let i: u32 = 0, count = batchSize; i < count; i++) {
-    let record = get(LIST, i);
-    if (!isRecordOf(i, record)) record = findOrAddOne(table, i);
-    set(rows, i, record + HEADER + ((get(LENGTHS, i) + 3) & ~3));
+  const mayBeLong = hasLongKeys;
+  for (let at: u32 = 0, end = batchSize << 2; at < end; at += 4) {
+    let record = load<u32>(at, LIST);
+    if (!isRecordOf(at, record, mayBeLong)) record = findOrAddOne(table, at >> 2);
+    store<u32>(rows + at, record + ((load<u32>(at, LENGTHS) + HEADER + 3) & ~3));
   }
 }
 

@@ -54,11 +54,16 @@ function installedName(file: string): string | undefined {
   return /.*\bnode_modules\/(.*)/.exec(file.replaceAll(paths.sep, "/"))?.[1];
 }
 
-/** Drops comments, blank lines and an unused `require`, and indents with tabs. No string may span lines. */
+const OF_RUNTIME = /^\/\/ pigc\/[^]*?(?=^\/\/ (?!pigc\/))/gm;
+
+/**
+ * Drops comments, blank lines, an unused `require` and the runtime's needless semicolons, and indents
+ * with tabs. No string may span lines.
+ */
 function tidied(code: string): string {
   return code
+    .replace(OF_RUNTIME, (part) => part.replace(/(?<=\S);(?=\n *[\w}])|\/\* @__PURE__ \*\/ /g, ""))
     .replace(/(?<=\n) *(\/\/.*|\/\*\*(?:(?!\*\/)[^])*\*\/)\n/g, "")
-    .replace(/^([\w .]+= )\/\* @__PURE__ \*\/ /gm, "$1")
     .replace(/^const require = .*(?![^]*\brequire\b)/m, "")
     .replace(/\n\n+/g, "\n")
     .replace(/^( {2})+/gm, (indent) => "\t".repeat(indent.length / 2));

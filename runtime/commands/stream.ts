@@ -7,7 +7,7 @@ import { deal, sumOf } from "../execute/shares.js";
 import { inputOf } from "../files/bytes.js";
 import type { ByteOutput } from "../files/file-system.js";
 import type { Sink, Source } from "../formats/format.js";
-import { pigStorage } from "../formats/pig-storage.js";
+import { pigStorage, pigStorer } from "../formats/pig-storage.js";
 import type { Schema } from "../values/value.js";
 import type { Stored } from "../execute/page-store.js";
 import { type Invocation, runCommand } from "./stream-command.js";
@@ -94,7 +94,7 @@ export function stream(options: StreamOptions): Input<Source> & Port<Sink> {
       });
       const partPath = `(input of ${quote(command[0])})`;
       const writing = { schema: null, statement, task, part: 0, partPath, continues: true, create };
-      const lines = await onBehalfOf(statement, () => pigStorage(input?.delimiter).open(writing));
+      const lines = await onBehalfOf(statement, () => pigStorer(input?.delimiter).open(writing));
       return { handle: lines.handle, close: async () => (await lines.close(), written) };
     },
     accept(written) {

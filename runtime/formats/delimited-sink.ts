@@ -4,29 +4,28 @@ import type { Long } from "../values/long.js";
 import { printDouble, printLong } from "../values/print-numbers.js";
 import type { Text } from "../values/text.js";
 import type { Type, Value } from "../values/value.js";
-import type { Writing } from "./format.js";
 import { LF } from "./line-scanner.js";
-import { type BufferedSink, FLUSH_BYTES, reportSeparator } from "./part-writer.js";
+import { type BufferedSink, FLUSH_BYTES } from "./part-writer.js";
 
 const FLUSH_ROWS = 8192;
 
 /** Prints rows as lines. Each field is followed by the delimiter, and a row's end takes that back. */
 export class DelimitedSink implements BufferedSink {
   rows = 0;
-  private readonly out: ByteWriter;
+  readonly out: ByteWriter;
   private rowStart = 0;
   /** The rows and fields since the last flush. */
-  private heldRows = 0;
-  private fields = 0;
+  heldRows = 0;
+  fields = 0;
   /** The first flush comes early. Otherwise V8 optimizes the stage without it, and must do so again. */
   private mostRows = 100;
   /** After each of those rows, the length of the output and the number of fields. */
-  private readonly rowEnds = new Int32Array(2 * FLUSH_ROWS);
+  readonly rowEnds = new Int32Array(2 * FLUSH_ROWS);
 
   constructor(
-    private readonly delimiter: number,
-    /** The STORE, or null for DUMP, which prints rows in round brackets. */
-    private readonly writing: Writing | null,
+    readonly delimiter: number,
+    /** Sees the rows before they are passed on. Null for DUMP, which prints them in round brackets. */
+    private readonly check: ((sink: DelimitedSink) => void) | null,
     private readonly passOn: (bytes: Buffer) => void,
     space: Space,
   ) {
@@ -35,7 +34,7 @@ export class DelimitedSink implements BufferedSink {
   }
 
   private startRow(): void {
-    if (this.writing === null) this.out.byte(0x28);
+    if (this.check === null) this.out.byte(0x28);
     this.rowStart = this.out.length;
   }
 
@@ -89,7 +88,7 @@ export class DelimitedSink implements BufferedSink {
 
   endRow(): void {
     const { out, heldRows } = this;
-    if (this.writing === null || out.length === this.rowStart) this.endOtherRow();
+    if (this.check === null || out.length === this.rowStart) this.endOtherRow();
     else out.bytes[(this.rowStart = out.length) - 1] = LF;
     this.rows++;
     this.rowEnds[2 * heldRows] = out.length;
@@ -102,40 +101,19 @@ export class DelimitedSink implements BufferedSink {
     const { out } = this;
     if (out.length > this.rowStart) out.length--;
     else this.fields++;
-    if (this.writing === null) out.byte(0x29);
+    if (this.check === null) out.byte(0x29);
     out.byte(LF);
     this.startRow();
   }
 
   /** Passes on the rows so far. No row may be unfinished. */
   flush(): void {
-    const { out, writing } = this;
-    if (writing === null) out.length--;
-    else if (
-      out.kernel.count(out.address, out.address + out.length, this.delimiter) !== this.fields
-    )
-      this.findSeparators(writing);
+    const { out, check } = this;
+    if (check === null) out.length--;
+    else check(this);
     if (out.length > 0) this.passOn(out.written());
     out.length = this.heldRows = this.fields = 0;
     this.mostRows = FLUSH_ROWS;
     this.startRow();
-  }
-
-  /** Finds the rows that have more delimiters and line ends than fields. */
-  private findSeparators(writing: Writing): void {
-    const { bytes } = this.out;
-    const { rowEnds, delimiter, heldRows } = this;
-    for (let row = 0, at = 0, fields = 0; row < heldRows; row++) {
-      const [start, end] = [at, rowEnds[2 * row]];
-      for (; at < end; at++)
-        fields += +(bytes[at] === delimiter || bytes[at] === LF || bytes[at] === 0x0d);
-      if (fields === rowEnds[2 * row + 1]) continue;
-      fields = rowEnds[2 * row + 1];
-      reportSeparator(
-        writing,
-        () => bytes.toString(undefined, start, end - 1),
-        this.rows - heldRows + row + 1,
-      );
-    }
   }
 }

@@ -11,7 +11,7 @@ export { multiStorage } from "./multi-storage.js";
 export { parquetLoader } from "./parquet/loader.js";
 export { parquetStorer } from "./parquet/storer.js";
 export { pigStorageWith } from "./pig-storage-options.js";
-export { pigStorage, textLoader } from "./pig-storage.js";
+export { pigStorage, pigStorer, textLoader } from "./pig-storage.js";
 export { combinedLogLoader, commonLogLoader, myRegExLoader } from "./regex-loaders.js";
 export { store } from "./store.js";
 export { wholeFiles } from "./whole-files.js";

@@ -9,7 +9,7 @@ import { bytearray } from "../values/untyped.js";
 import type { LooseTuple, Type, Untyped, Value } from "../values/value.js";
 import { delimiterByte, parseFlags } from "./arguments.js";
 import type { Loader, Source, Storer } from "./format.js";
-import { pigStorage } from "./pig-storage.js";
+import { pigStorage, pigStorer } from "./pig-storage.js";
 import { checkSchemaFile, schemaFiles } from "./schema-file.js";
 
 export interface PigStorageOptions {
@@ -84,7 +84,7 @@ class TaggedSource implements Source {
 
 /** The compiler adds `-schema` to a LOAD whose schema it took from a `.pig_schema`. */
 export function pigStorageWith(spelling: string, spelledOptions: string): Loader & Storer {
-  const plain = pigStorage(spelling);
+  const plain = { ...pigStorage(spelling), ...pigStorer(spelling) };
   const { schema: hasSchema, noSchema, tag, overwrite } = pigStorageOptions(spelledOptions);
   return {
     ...plain,

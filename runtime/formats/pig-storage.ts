@@ -2,6 +2,7 @@ import { fail } from "../errors.js";
 import type { ByteInput } from "../files/file-system.js";
 import { delimiterByte } from "./arguments.js";
 import { DelimitedSink } from "./delimited-sink.js";
+import { findSeparators } from "./stray-separators.js";
 import { DelimitedSource } from "./delimited-source.js";
 import type { Loader, Reading, Storer } from "./format.js";
 import { LF, LineScanner } from "./line-scanner.js";
@@ -16,7 +17,7 @@ async function* readLines(input: ByteInput, reading: Reading, delimiter: number 
 }
 
 /** PigStorage without options, which is all that most modules need. */
-export function pigStorage(spelling = "\t"): Loader & Storer {
+export function pigStorage(spelling = "\t"): Loader {
   const delimiter = delimiterByte(spelling);
   return {
     splittable: true,
@@ -29,11 +30,20 @@ export function pigStorage(spelling = "\t"): Loader & Storer {
       );
     },
     read: (input, reading) => readLines(input, reading, delimiter),
-    open: (writing) =>
-      writePart(
+  };
+}
+
+/** The same for a STORE. */
+export function pigStorer(spelling = "\t"): Storer {
+  const delimiter = delimiterByte(spelling);
+  return {
+    open(writing) {
+      const check = (sink: DelimitedSink) => findSeparators(sink, writing);
+      return writePart(
         writing,
-        (passOn) => new DelimitedSink(delimiter, writing, passOn, writing.task.space),
-      ),
+        (passOn) => new DelimitedSink(delimiter, check, passOn, writing.task.space),
+      );
+    },
   };
 }
 

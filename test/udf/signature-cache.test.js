@@ -52,7 +52,7 @@ test("signatures are kept until anything that they came from changes", () => {
 test("a cache that is damaged or can't be written does no harm", () => {
   const { folder, describe } = project();
   describe();
-  const [entry] = fs.readdirSync(path.join(folder, "cache"));
+  const entry = fs.readdirSync(path.join(folder, "cache")).find((name) => name !== "code");
   expect(describe({ [`cache/${entry}`]: '{"sights": [' })).toBe("x: {first: chararray} read");
   expect(project("job.pig/cache").describe()).toBe("x: {first: chararray} read");
 });

@@ -67,7 +67,7 @@ export const TEXT_FORMATS: readonly FormatDeclaration[] = [
       resolve: loadDelimited,
     },
     storer: {
-      runtime: "pigStorage",
+      runtime: "pigStorer",
       parameters: ["[delimiter]", "[options]"],
       resolve: storeDelimited,
     },

@@ -15,8 +15,8 @@ const BLOCK_BYTES = 16 * 1024;
 /** Tasks encode their rows, and the driver sends the blocks on in order. */
 export function encodingPort({ schema }: Written, send: (block: Buffer) => Awaitable<void>): Port {
   const type = schema ? tuple(schema) : looseTuple;
-  return inTurn((output) => {
-    const out = new RowWriter(BLOCK_BYTES);
+  return inTurn((output, _, task) => {
+    const out = new RowWriter(2 * BLOCK_BYTES, task.space);
     const flush = () => {
       if (out.length > 0) output.write(out.written());
       out.length = 0;

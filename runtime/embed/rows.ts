@@ -1,4 +1,3 @@
-import { abortedBy } from "../errors.js";
 import type { Written } from "../execute/contracts.js";
 import type { Job } from "../execute/job.js";
 import { withBackticksIn } from "../execute/params.js";
@@ -7,7 +6,7 @@ import type { Plain } from "../values/plain.js";
 import { decoderFor, encodingPort } from "./blocks.js";
 import { withInputs } from "./inputs.js";
 import { preparation, select } from "./select.js";
-import { sentBy } from "./streams.js";
+import { itemsOf, sentBy } from "./streams.js";
 import { refuseUnknownOptions } from "./known-options.js";
 import type { AnyOptions, RowsFunction } from "./types.js";
 
@@ -20,9 +19,9 @@ export function rowsOf<Given, Inputs, Outputs>(job: Job): RowsFunction<Given, In
     serveDriver([select(steps, role.rowsOf, portFor).batch], role.pages);
   }
 
-  async function* rows(alias: string, options: AnyOptions = {}): AsyncGenerator<Plain> {
+  function blocksFor(alias: string, options: AnyOptions): AsyncGenerator<Plain[]> {
     refuseUnknownOptions(options);
-    const blocks = sentBy<Plain[]>(async (send, signal) => {
+    return sentBy<Plain[]>(async (send, signal) => {
       const params = withBackticksIn(options.cwd, () =>
         job.parameters.resolve(options.params, true),
       );
@@ -35,12 +34,8 @@ export function rowsOf<Given, Inputs, Outputs>(job: Job): RowsFunction<Given, In
       const steps = [preparation(before, wanted, alias), wanted];
       await job.perform(steps, { params, rowsOf: alias }, { ...options, signal });
     }, options.signal);
-    for await (const block of blocks) {
-      for (const row of block) {
-        if (options.signal?.aborted) throw abortedBy(options.signal);
-        yield row;
-      }
-    }
   }
+  const rows = (alias: string, options: AnyOptions = {}) =>
+    itemsOf(() => blocksFor(alias, options), options.signal);
   return rows as RowsFunction<Given, Inputs, Outputs>;
 }

@@ -1,4 +1,5 @@
 // Between a caller, who deals in single rows, and tasks, which deal in blocks.
+import { abortedBy } from "../errors.js";
 import type { Awaitable } from "../execute/contracts.js";
 import type { Rows } from "./types.js";
 
@@ -79,4 +80,33 @@ export async function* sentBy<T>(
     leaving.abort();
     await ended;
   }
+}
+
+/** The items of blocks, one by one. Resuming a generator for each would take longer than making it. */
+export function itemsOf<T>(
+  start: () => AsyncIterable<T[]>,
+  signal?: AbortSignal,
+): AsyncGenerator<T> {
+  let block: T[] = [];
+  let [taken, waiting] = [0, 0];
+  const items: AsyncGenerator<T> = (async function* () {
+    try {
+      for await (block of start()) {
+        for (taken = 0; taken < block.length;) {
+          if (signal?.aborted) throw abortedBy(signal);
+          yield block[taken++];
+        }
+      }
+    } finally {
+      taken = Infinity;
+    }
+  })();
+  const resume = items.next.bind(items);
+  items.next = () => {
+    if (waiting === 0 && taken < block.length && !signal?.aborted)
+      return Promise.resolve({ done: false, value: block[taken++] });
+    waiting++;
+    return resume().finally(() => waiting--);
+  };
+  return items;
 }

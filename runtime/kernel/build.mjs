@@ -13,7 +13,7 @@ const KERNELS = {
   Search: ["search"],
   Rows: ["rows"],
   Table: ["keys", "table", "counts", "partitions", "sort"],
-  Folds: ["folds"],
+  Folds: ["folds", "texts"],
   Join: ["join"],
   Ranges: ["ranges"],
 };

@@ -203,8 +203,8 @@ export class Aggregated<Make extends Values = () => Record<string, never>> {
     groups.clear(Math.min(recordsIn(blocks), TRIAL_KEYS) + BATCH_SIZE);
     within(task, () => {
       const merge = () => {
-        groups.apply(true);
         groups.keepers?.merge(table, groups.stateBytes);
+        groups.apply(true);
       };
       for (const block of blocks) table.addKeysOf(loader.consume([block]), merge);
     });

@@ -1,10 +1,10 @@
 // The accumulators whose values have no fixed size. Their states only refer to the values, which
 // travel after the states.
 import { sumOf } from "../execute/shares.js";
+import { FOLDS_KERNEL } from "../kernel/binaries.js";
 import { heap, type Space } from "../kernel/heap.js";
-import { ByteWriter } from "../values/byte-writer.js";
 import { RowReader, RowWriter } from "../values/row-encoding.js";
-import { compareText, movableText, type Text } from "../values/text.js";
+import { Text } from "../values/text.js";
 import type { Type, Value } from "../values/value.js";
 import type { Accumulator, Cursor } from "./accumulators.js";
 import { BATCH_SIZE, type GrowingTable } from "./key-table.js";
@@ -16,11 +16,11 @@ abstract class ValueKeeper implements Accumulator {
   offset = 0;
   abstract readonly bytes: number;
   abstract readonly extraBytes: number;
-  abstract apply(table: GrowingTable): void;
+  abstract apply(table: GrowingTable, areResults: boolean): void;
   abstract clear(): void;
   abstract write(out: RowWriter, states: number): void;
-  /** Combines a value that `write` wrote into a group's. */
-  abstract merge(row: RowReader, states: number): void;
+  /** Reads a value that `write` wrote, to be in its group's states by the end of the next `apply`. */
+  abstract merge(row: RowReader, states: number, ownStates: number): void;
 
   join(others: Keepers | undefined, space: Space): Keepers {
     const keepers = others ?? new Keepers(space);
@@ -61,45 +61,55 @@ export class Keepers {
   merge({ kernel, rows }: GrowingTable, stateBytes: number): void {
     const row = new RowReader(heap());
     for (let i = 0, count = kernel.keysTaken(); i < count; i++) {
-      row.at = row.view.getInt32(kernel.rowsTaken() + 4 * i, true) + stateBytes;
-      for (const keeper of this.all) keeper.merge(row, rows[i]);
+      const ownStates = row.view.getInt32(kernel.rowsTaken() + 4 * i, true);
+      row.at = ownStates + stateBytes;
+      for (const keeper of this.all) keeper.merge(row, rows[i], ownStates);
     }
   }
 }
 
-/** MIN or MAX of chararrays. A state is a start and an end in one buffer, or 0 twice. */
+const CHUNK_BYTES = 256 * 1024;
+
+/** MIN or MAX of chararrays. A state is where a text is, or 0, and its length. */
 export class TextExtreme extends ValueKeeper {
   readonly bytes = 8;
-  /** For each value that has been added, its row and where its text ends. */
-  private readonly pending = new Int32Array(2 * BATCH_SIZE);
-  private pendingCount = 0;
-  private readonly pendingTexts = new ByteWriter();
-  private readonly texts = new ByteWriter();
-  private readonly candidate = movableText();
-  private readonly known = movableText();
+  extraBytes = 0;
+  private readonly kernel = heap().kernel(FOLDS_KERNEL);
   private readonly sign: number;
-  /** Keeps the compiler from removing the loads that only warm the cache. */
-  touched = 0;
+  private space!: Space;
+  /** The texts of the rows in the batch, and the bytes of those of the partial results in it. */
+  private added!: RowWriter;
+  private mergedBytes = 0;
+  /** Hold the groups' texts. */
+  private readonly chunks: number[] = [];
+  private room = 0;
+  private roomEnd = 0;
 
   constructor(operation: "min" | "max") {
     super();
     this.sign = operation === "min" ? -1 : 1;
-    this.clear();
   }
 
-  get extraBytes(): number {
-    return this.texts.length;
+  override join(others: Keepers | undefined, space: Space): Keepers {
+    this.space = space;
+    this.added = new RowWriter(BATCH_SIZE * 64, space);
+    return super.join(others, space);
   }
 
   clear(): void {
-    this.texts.length = 1;
+    for (const chunk of this.chunks.splice(0)) this.space.give(chunk);
+    this.extraBytes = this.room = this.roomEnd = 0;
   }
 
   add(value: Text | null): void {
     if (value === null) return;
-    this.pendingTexts.append(value);
-    this.pending[2 * this.pendingCount] = this.cursor.index;
-    this.pending[2 * this.pendingCount++ + 1] = this.pendingTexts.length;
+    this.added.text(value);
+    this.note(this.cursor.view, this.cursor.at, this.added.length, value.end - value.start);
+  }
+
+  private note(view: DataView, states: number, end: number, length: number): void {
+    view.setInt32(states + this.offset, end - length, true);
+    view.setInt32(states + this.offset + 4, length, true);
   }
 
   get result(): Text | null {
@@ -107,55 +117,36 @@ export class TextExtreme extends ValueKeeper {
   }
 
   private best(states: number): Text | null {
-    const { known, texts } = this;
-    const { view } = heap();
-    known.bytes = texts.bytes;
-    known.view = texts.view;
-    known.start = view.getInt32(states + this.offset, true);
-    known.end = view.getInt32(states + this.offset + 4, true);
-    return known.start === 0 ? null : known;
+    const { bytes, view } = heap();
+    const start = view.getInt32(states + this.offset, true);
+    const length = view.getInt32(states + this.offset + 4, true);
+    return start === 0 ? null : new Text(bytes, view, start, start + length);
   }
 
-  apply({ rows }: GrowingTable): void {
-    const { candidate, pending, pendingCount, pendingTexts, texts } = this;
-    const { view } = heap();
-    candidate.bytes = pendingTexts.bytes;
-    candidate.view = pendingTexts.view;
-    candidate.end = pendingTexts.length = this.pendingCount = 0;
-    let touched = 0;
-    for (let i = 0; i < pendingCount; i++)
-      touched |= texts.bytes[view.getInt32(rows[pending[2 * i]] + this.offset, true)];
-    this.touched = touched;
-    for (let i = 0; i < pendingCount; i++) {
-      candidate.start = candidate.end;
-      candidate.end = pending[2 * i + 1];
-      this.combine(rows[pending[2 * i]], candidate);
+  apply({ kernel, rows }: GrowingTable, areResults: boolean): void {
+    const { added, offset, sign } = this;
+    const needed = added.length + this.mergedBytes + 16 * BATCH_SIZE;
+    if (needed > this.roomEnd - this.room) {
+      this.chunks.push((this.room = this.space.take(needed + CHUNK_BYTES)));
+      this.roomEnd = this.room + needed + CHUNK_BYTES;
     }
-  }
-
-  private combine(states: number, value: Text): void {
-    const { texts } = this;
-    const known = this.best(states);
-    if (known !== null && this.sign * compareText(value, known) <= 0) return;
-    let place = texts.length;
-    if (known !== null && value.byteLength <= known.byteLength) {
-      const { bytes, start, end } = value;
-      place = known.start;
-      for (let at = start; at < end; at++) known.bytes[place + at - start] = bytes[at];
-    } else {
-      texts.append(value);
-    }
-    heap().view.setInt32(states + this.offset, place, true);
-    heap().view.setInt32(states + this.offset + 4, place + value.byteLength, true);
+    const { room } = this;
+    const base = areResults ? 0 : added.address;
+    const [others, count] = [kernel.rowsTaken(), kernel.keysTaken()];
+    this.room = this.kernel.foldTexts(rows.byteOffset, others, count, offset, sign, base, room);
+    this.extraBytes += this.room - room;
+    added.length = this.mergedBytes = 0;
   }
 
   write(out: RowWriter, states: number): void {
     out.text(this.best(states));
   }
 
-  merge(row: RowReader, states: number): void {
+  merge(row: RowReader, _: number, ownStates: number): void {
     const value = row.text();
-    if (value !== null) this.combine(states, value);
+    if (value === null) return;
+    this.note(row.view, ownStates, value.end, value.byteLength);
+    this.mergedBytes += value.byteLength;
   }
 }
 

@@ -22,6 +22,7 @@ export function invertBytes(view: DataView, start: number, count: number): void 
 }
 
 export function highWord(value: Long): number {
+  if (typeof value === "number" && value === (value | 0)) return value >> 31;
   return typeof value === "number" ? Math.floor(value * 2 ** -32) | 0 : Number(value >> 32n);
 }
 

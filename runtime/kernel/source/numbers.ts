@@ -37,10 +37,19 @@ function valueOf(digits: v128): i64 {
   return i64(u32(both)) * 100_000_000 + (both >> 32);
 }
 
+/** Up to four digits need no vector. @inline */
+function fewDigits(end: usize, count: u32, negative: bool): f64 {
+  const digits = (load<u32>(end - 4) ^ 0x30303030) & (~0 << ((0 - count) << 3));
+  if (((digits + 0x76767676) | digits) & 0x80808080) return NaN;
+  const value = i32(((((digits * 2561) >> 8) & 0x00ff00ff) * 0x00640001) >> 16);
+  return f64(select(-value, value, negative));
+}
+
 /** The value of a safe integer in digits with an optional minus, or NaN. */
 export function integer(start: usize, end: usize): f64 {
   const negative = load<u8>(start) == MINUS;
   const count = u32(end - start) - u32(negative);
+  if (count - 1 < 4) return fewDigits(end, count, negative);
   if (count - 1 > 15) return NaN;
   const digits = digitsBefore(end, count);
   const value = valueOf(digits);

@@ -41,9 +41,7 @@ export function inputOf(chunks: Chunks): ByteInput {
 }
 
 export async function joined(chunks: Chunks): Promise<Buffer> {
-  const all = [];
-  for await (const chunk of chunks) all.push(chunk);
-  return Buffer.concat(all);
+  return Buffer.concat(await Array.fromAsync(chunks));
 }
 
 export async function readRange(files: FileSystem, file: FileEntry, start: number, end: number) {

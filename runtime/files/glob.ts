@@ -45,14 +45,13 @@ export function expandBraces(pattern: string): string[] {
 
 /** One step of a path: its plain start, and a test of whole names if there is more to it. */
 function parseStep(step: string): { prefix: string; test?: RegExp } {
-  const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
   const unescaped = (text: string) => text.replace(/\\(.)/gs, "$1");
   // Plain text is at the even places, and wildcards at the odd ones.
   const pieces = step.split(/(?<!\\)(\*+|\?|\[[^\]]+\])/);
   const prefix = unescaped(pieces[0]);
   if (pieces.length === 1) return { prefix };
   const sources = pieces.map((piece, i) => {
-    if (i % 2 === 0) return escaped(unescaped(piece));
+    if (i % 2 === 0) return RegExp.escape(unescaped(piece));
     return piece[0] === "[" ? piece.replace(/^\[!/, "[^") : piece === "?" ? "." : ".*";
   });
   try {

@@ -1,4 +1,5 @@
 import { fail } from "../errors.js";
+import { mountHint } from "./drivers.js";
 import type { Locations } from "./locations.js";
 import { isGlob } from "./paths.js";
 
@@ -34,7 +35,10 @@ async function nearestPath(path: string, locations: Locations): Promise<string |
 export async function failAsMissing(path: string, locations: Locations): Promise<never> {
   const resolved = locations.resolve(path);
   const nearest = isGlob(path) ? undefined : await nearestPath(path, locations).catch(() => "");
-  const place = resolved === path ? undefined : `it was looked for at ${resolved}`;
+  const top = /^\/[^/]+(?=\/)/.exec(path)?.[0];
+  // A path from a cluster seldom has even its first folder here.
+  const elsewhere = top && !(await locations.stat(top)) ? mountHint(top) : undefined;
+  const place = resolved === path ? elsewhere : `it was looked for at ${resolved}`;
   return fail(
     "missing-input",
     isGlob(path) ? `no file matches '${path}'` : `'${path}' doesn't exist`,

@@ -65,7 +65,7 @@ class Heap {
       fail(
         "out-of-memory",
         "a thread needs over 2 GB at once",
-        "use less --memory, so that it spills",
+        "use less --memory, or smaller rows",
       );
     this.top = Math.max(this.top, (gap.start += bytes));
     if (this.top > this.bytes.length) this.growTo(Math.min(2 * this.top, MOST_BYTES));

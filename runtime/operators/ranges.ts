@@ -52,8 +52,9 @@ export class Sampler implements Samples {
     if (this.distance >= end - start) return void (this.distance -= end - start);
     const { bytes, view } = heap();
     for (let at = start; at < end; at += lengthOf(view, at)) {
-      for (this.distance -= lengthOf(view, at); this.distance < 0; this.distance += this.weight) {
-        const key = bytes.toString("latin1", at + HEADER, rowOf(view, at));
+      if ((this.distance -= lengthOf(view, at)) >= 0) continue;
+      const key = bytes.toString("latin1", at + HEADER, rowOf(view, at));
+      for (; this.distance < 0; this.distance += this.weight) {
         this.keys.push(key);
         this.bytesTaken += key.length;
         if (this.keys.length >= MOST_SAMPLES || this.bytesTaken > MOST_SAMPLE_BYTES) this.halve();

@@ -35,6 +35,7 @@ test.each([
   ["d/ a1", "did you mean 'd/a1'?"],
   ["D/E", "did you mean 'd/e'?"],
   ["/data/ b1", "did you mean '/data/b1'?"],
+  ["/nothing-alike-here/logs", expect.stringContaining("--mount /nothing-alike-here=FOLDER")],
   ["nothing-alike", expect.stringContaining("it was looked for at")],
 ])("the missing %s gets a hint", async (location, hint) => {
   const run = load(location, { mounts: { "/data": "d" } });

@@ -3,7 +3,7 @@ import { heap } from "../kernel/heap.js";
 import { wellFormed } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
 import { double, int, long } from "../values/scalar-types.js";
-import { movableText, Text } from "../values/text.js";
+import { columnViews, type Text } from "../values/text.js";
 import type { LooseTuple, Type, Value } from "../values/value.js";
 import type { Reading, Source } from "./format.js";
 import { InputFaults } from "./input-faults.js";
@@ -24,9 +24,9 @@ export class DelimitedSource implements Source {
   private validUtf8 = true;
   private hasQuotes = false;
   /** One view for each column, moved from row to row. */
-  private views = [movableText()];
+  private views: Text[];
   /** For each column as integers and as decimals, a run as in kernel/source/columns.ts. */
-  private numbers: Float64Array;
+  private readonly numbers: Float64Array;
   /** The number of fields that a line should have, or 0 if any will do. */
   private readonly width: number;
   /** The width of the lines that need no closer look: -1 for any, and 0 in a suspect block. */
@@ -41,7 +41,8 @@ export class DelimitedSource implements Source {
     private readonly wholeLines: boolean,
   ) {
     this.marks = scanner.marks;
-    this.numbers = scanner.numbers(0);
+    this.numbers = scanner.numbers(2 * (reading.schema?.length ?? 0) * RUN_WORDS);
+    this.views = columnViews(scanner, reading.schema?.length);
     this.lineEnds = scanner.lineEnds;
     this.width = wholeLines ? 0 : (reading.schema?.length ?? 0);
     this.faults = new InputFaults(scanner, reading, delimiter);
@@ -50,7 +51,7 @@ export class DelimitedSource implements Source {
   /** Goes to the start of the scanner's new block. */
   begin(): this {
     const { scanner } = this;
-    if (this.views[0].view !== scanner.view) this.views = [this.newView()];
+    if (this.views[0].view !== scanner.view) this.views = columnViews(scanner, this.views.length);
     for (let i = 0; i < this.numbers.length; i += RUN_WORDS) this.numbers[i] = 0;
     this.marks = scanner.marks;
     this.lineCount = scanner.lineCount;
@@ -119,8 +120,7 @@ export class DelimitedSource implements Source {
 
   private convertAhead(index: number): number {
     const { line, marks, lineEnds, lineCount } = this;
-    if (index * RUN_WORDS >= this.numbers.length)
-      this.numbers = this.scanner.numbers(2 * (index + 1) * RUN_WORDS);
+    if (index * RUN_WORDS >= this.numbers.length) return NaN;
     const run = this.numbers.byteOffset + 8 * RUN_WORDS * index;
     return this.kernel.convertRun(
       run,
@@ -152,13 +152,7 @@ export class DelimitedSource implements Source {
   }
 
   private addViews(column: number): Text {
-    const { views } = this;
-    while (views.length <= column) views.push(this.newView());
-    return views[column];
-  }
-
-  private newView(): Text {
-    return new Text(this.scanner.bytes, this.scanner.view, 0, 0);
+    return (this.views = columnViews(this.scanner, 2 * column))[column];
   }
 
   value<T extends NonNullable<Value>>(column: number, type: Type<T>): T | null {

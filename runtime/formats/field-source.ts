@@ -4,7 +4,7 @@ import { wellFormed } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
 import { plainDecimal, plainInteger } from "../values/parse-numbers.js";
 import { double, int, long } from "../values/scalar-types.js";
-import { Text } from "../values/text.js";
+import { columnViews, type Text } from "../values/text.js";
 import type { LooseTuple, Type, Value } from "../values/value.js";
 import { type Cutter, NO_FIELD, Spans } from "./cutter.js";
 import type { Reading, Source } from "./format.js";
@@ -23,16 +23,18 @@ class FieldSource implements Source {
   /** The rows that follow this one in `offsets`. */
   private following = 0;
   /** One view for each column, moved from row to row. */
-  private readonly views: Text[] = [];
+  private views: Text[];
 
   constructor(
     private readonly lines: Lines,
     readonly cutter: Cutter,
+    width?: number,
   ) {
     this.spans = new Spans(lines.scanner);
     this.bytes = this.spans.bytes;
     this.view = this.spans.view;
     this.offsets = this.spans.offsets;
+    this.views = columnViews(this.spans, width);
   }
 
   advance(): boolean {
@@ -136,9 +138,7 @@ class FieldSource implements Source {
   }
 
   private addViews(column: number): Text {
-    const { views } = this;
-    while (views.length <= column) views.push(new Text(this.bytes, this.view, 0, 0));
-    return views[column];
+    return (this.views = columnViews({ bytes: this.bytes, view: this.view }, 2 * column))[column];
   }
 
   value<T extends NonNullable<Value>>(column: number, type: Type<T>): T | null {
@@ -168,7 +168,7 @@ export async function* readFields(
 ): AsyncGenerator<Source> {
   let source: FieldSource | undefined;
   for await (const lines of Lines.read(input, reading, syntax)) {
-    yield (source ??= new FieldSource(lines, cutterFor(lines)));
+    yield (source ??= new FieldSource(lines, cutterFor(lines), reading.schema?.length));
   }
   source?.cutter.finish?.();
 }

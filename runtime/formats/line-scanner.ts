@@ -82,9 +82,9 @@ export class LineScanner {
     }
   }
 
-  /** Zeros in the heap, which last as long as the scanner. */
+  /** Room in the heap, which lasts as long as the scanner. */
   numbers(count: number): Float64Array {
-    const { buffer, byteOffset } = this.space.words(2 * count).fill(0);
+    const { buffer, byteOffset } = this.space.words(2 * count);
     return new Float64Array(buffer, byteOffset, count);
   }
 

@@ -89,6 +89,14 @@ export function movableText(): Text {
   return textFromBytes(new Uint8Array(0));
 }
 
+/**
+ * A view for each column of a source. They are made ahead, since V8 would give up a stage's optimized
+ * code when its next task came to make one.
+ */
+export function columnViews({ bytes, view }: Pick<Text, "bytes" | "view">, count = 64): Text[] {
+  return Array.from({ length: count + 1 }, () => new Text(bytes, view, 0, 0));
+}
+
 export function sameText(a: Text, b: Text): boolean {
   const length = a.end - a.start;
   return length === b.end - b.start && sameBytes(a.view, a.start, b.view, b.start, length);

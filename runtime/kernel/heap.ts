@@ -34,8 +34,8 @@ class Heap {
   search?: SearchKernel = undefined;
   /** The highest address that has ever been taken. */
   top = 0;
-  /** The ranges that are free, in order. No address needs a double, which would slow every field that holds one. */
-  readonly gaps = [{ start: FIRST_FREE, end: 0x7fff0000 }];
+  /** The ranges that are free, in order. No address needs a double, which is slow in a field. */
+  readonly gaps = [{ start: FIRST_FREE, end: 0x7ff00000 }];
 
   constructor() {
     // As an initial size, this would start a garbage collection.
@@ -68,7 +68,8 @@ class Heap {
         "use less --memory, or smaller rows",
       );
     this.top = Math.max(this.top, (gap.start += bytes));
-    if (this.top > this.bytes.length) this.growTo(Math.min(2 * this.top, MOST_BYTES));
+    // Loads that only warm the cache may reach a whole row further.
+    if (this.top + 2 ** 20 > this.bytes.length) this.growTo(Math.min(2 * this.top, MOST_BYTES));
     return gap.start - bytes;
   }
 

@@ -1,7 +1,7 @@
 // An accumulator keeps one aggregate for every group, in some bytes of the group's record. Rows don't
 // know their group until their batch of keys has been looked up, so `add` only notes a value, in
 // the same form, and `apply` combines those.
-import { FOLDS_KERNEL } from "../kernel/binaries.js";
+import { FOLDS_KERNEL, type FoldsKernel } from "../kernel/binaries.js";
 import { heap, type Space } from "../kernel/heap.js";
 import { type Long, longToInt } from "../values/long.js";
 import { highWord, longOfWords } from "../values/row-encoding.js";
@@ -51,17 +51,26 @@ type Operation = "sum" | "min" | "max";
 
 const SIGNS = { sum: 0, min: -1, max: 1 };
 
-/** SUM, MIN or MAX of ints, floats or doubles. */
-export class NumberFold implements Accumulator {
+/** A state is eight bytes, and four that say whether it has a value. */
+abstract class FixedFold implements Accumulator {
   cursor!: Cursor;
   offset = 0;
   readonly bytes = 12;
-  private readonly kernel = heap().kernel(FOLDS_KERNEL);
+  protected abstract readonly fold: FoldsKernel["foldLongs"];
   private readonly sign: number;
 
   constructor(operation: Operation) {
     this.sign = SIGNS[operation];
   }
+
+  apply({ kernel, rows }: GrowingTable): void {
+    this.fold(rows.byteOffset, kernel.rowsTaken(), kernel.keysTaken(), this.offset, this.sign);
+  }
+}
+
+/** SUM, MIN or MAX of ints, floats or doubles. */
+export class NumberFold extends FixedFold {
+  protected readonly fold = heap().kernel(FOLDS_KERNEL).foldDoubles;
 
   add(value: number | null): void {
     if (value === null) return;
@@ -76,29 +85,11 @@ export class NumberFold implements Accumulator {
     const at = this.cursor.at + this.offset;
     return view.getInt32(at + 8, true) === 0 ? null : view.getFloat64(at, true);
   }
-
-  apply({ kernel, rows }: GrowingTable): void {
-    this.kernel.foldDoubles(
-      rows.byteOffset,
-      kernel.rowsTaken(),
-      kernel.keysTaken(),
-      this.offset,
-      this.sign,
-    );
-  }
 }
 
 /** The same for longs, whose sums wrap around as Java's do. */
-export class LongFold implements Accumulator {
-  cursor!: Cursor;
-  offset = 0;
-  readonly bytes = 12;
-  private readonly kernel = heap().kernel(FOLDS_KERNEL);
-  private readonly sign: number;
-
-  constructor(operation: Operation) {
-    this.sign = SIGNS[operation];
-  }
+export class LongFold extends FixedFold {
+  protected readonly fold = heap().kernel(FOLDS_KERNEL).foldLongs;
 
   add(value: Long | null): void {
     if (value === null) return;
@@ -114,15 +105,5 @@ export class LongFold implements Accumulator {
     const at = this.cursor.at + this.offset;
     if (view.getInt32(at + 8, true) === 0) return null;
     return longOfWords(view.getInt32(at + 4, true), view.getInt32(at, true));
-  }
-
-  apply({ kernel, rows }: GrowingTable): void {
-    this.kernel.foldLongs(
-      rows.byteOffset,
-      kernel.rowsTaken(),
-      kernel.keysTaken(),
-      this.offset,
-      this.sign,
-    );
   }
 }

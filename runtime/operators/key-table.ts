@@ -106,8 +106,11 @@ export class GrowingTable extends KeyTable {
       this.chunkEnd = state[END] + bytes;
     }
     const isFull = size + BATCH_SIZE > slotCount * MOST_LOAD;
-    if (isFull || (this.chunkEnd & state[TAG_MASK]) > 3)
+    if (isFull)
       this.index(this.chunks, (size + BATCH_SIZE) * (slotCount < CACHED_SLOTS ? 2.2 : 1), false);
+    // Addresses depend on what the thread did before, so they must not change the table's size.
+    else if ((this.chunkEnd & state[TAG_MASK]) > 3)
+      this.index(this.chunks, (slotCount * MOST_LOAD) / 2, false);
   }
 
   /** Looks up the keys that the kernel has taken. */

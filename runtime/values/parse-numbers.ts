@@ -34,7 +34,7 @@ function trimmed(value: string): string {
 }
 
 /** Java's `Double.valueOf`. */
-export function doubleFromString(spelling: string): number | null {
+function doubleFromString(spelling: string): number | null {
   const value = trimmed(spelling);
   const decimal = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)[fd]?$/i.exec(value);
   if (decimal) return Number(decimal[1]);

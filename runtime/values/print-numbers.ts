@@ -22,7 +22,7 @@ export function printFloat(out: ByteWriter, value: number): void {
 }
 
 /** The double with the fewest digits that rounds to this float. */
-export function shortestFloat(value: number): number {
+function shortestFloat(value: number): number {
   if (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7) {
     for (let scale = 1; scale <= 1e12; scale *= 10) {
       const scaled = value * scale;
@@ -68,6 +68,6 @@ export function doubleToString(value: number): string {
   return inexact ? wholeToString(value, 53) : shortestToString(value);
 }
 
-export function floatToString(value: number): string {
+function floatToString(value: number): string {
   return isLargeWhole(value) ? wholeToString(value, 24) : shortestToString(shortestFloat(value));
 }

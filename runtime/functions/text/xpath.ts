@@ -92,7 +92,9 @@ export class XmlReader {
     const path = this.path(source);
     const found = this.findPlainly(xml, path);
     if (found) return textOf(found.length > 0 ? textIn(found[0]) : "");
-    return this.evaluate(path, anyNamespace, (full, context) => textOf(full.evaluateString(context)));
+    return this.evaluate(path, anyNamespace, (full, context) =>
+      textOf(full.evaluateString(context)),
+    );
   }
 
   texts(xml: Text, source: Text, anyNamespace: boolean): LooseTuple | null {

@@ -2,7 +2,7 @@
 // address needs. Four slots are a bucket, which is searched at once.
 import { BATCH, batchSize, hasLongKeys, LENGTHS, PLACES, STARTS, TAGS } from "./keys";
 import { HEADER } from "./record";
-import { copyOver, get, maskOf, set, zeroOver } from "./simd";
+import { copyOver, get, maskOf, zeroOver } from "./simd";
 
 /** The same as the words of `KeyTable.state`. */
 @unmanaged

@@ -10,6 +10,7 @@ import {
   substituted,
   usesOf,
 } from "../plan/traverse.js";
+import { keyedBy } from "./join-on-equality.js";
 
 /** Keeps the work linear for a long chain of statements. */
 const FURTHEST = 32;
@@ -47,6 +48,7 @@ export function pushFilters(outputs: readonly Output[]): Output[] {
         if (!isPadded && needed.every((variable) => values.has(variable)))
           return before(input, substituted(condition, values));
       }
+      return keyedBy(node, condition, origin);
     }
     const passes =
       (node.kind === "filter" && !isPinned(node.condition)) ||

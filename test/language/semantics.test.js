@@ -1,4 +1,5 @@
 // Combinations that no recorded case has.
+import { compile } from "pigc";
 import { expect, test } from "vitest";
 import { runScript } from "../support/scripts.js";
 
@@ -155,4 +156,20 @@ test("a group's rows lose their unused fields, unless they travel on in their ba
   expect(await rowsOf("o = ORDER g BY group; x = FOREACH o GENERATE $1.m;")).toEqual([
     "({(1),(2)})",
   ]);
+});
+
+test("a FILTER that equates the sides of a CROSS keeps the same pairs, and never nulls", async () => {
+  const start = `a = LOAD 'a' AS (n:int, s:chararray); b = LOAD 'b' AS (m:long, t:chararray);`;
+  const files = { a: "1\tx\n2\tyy\n\tzzz\n3\t\n", b: "2\tp\n2\tyy\n\t\n3\tqqq\n" };
+  const rowsOf = async (condition) => {
+    const script = `${start} r = FILTER (CROSS a, b) BY ${condition}; DUMP r;`;
+    return (await runScript(script, files)).rows.sort();
+  };
+  expect(await rowsOf("m == n")).toEqual(["(2,yy,2,p)", "(2,yy,2,yy)", "(3,,3,qqq)"]);
+  expect(await rowsOf("n == m AND s == t")).toEqual(["(2,yy,2,yy)"]);
+  expect(await rowsOf("SIZE(s) == SIZE(t) AND m > 2")).toEqual(["(,zzz,3,qqq)"]);
+  const { code } = await compile("script.pig", {
+    source: `${start} r = FILTER (CROSS a, b) BY n == m; DUMP r;`,
+  });
+  expect(code).toContain("pig.join()");
 });

@@ -1,16 +1,15 @@
 // A column that is also its join's key is read back from the key, and not stored a second time.
 import type { Variable } from "../plan/expressions.js";
 import type { Definition, Join } from "../plan/nodes.js";
+import { indexOfSameVariable } from "../plan/traverse.js";
 import { isScalar } from "../plan/types.js";
 import type { Block } from "./block.js";
 import { readValues } from "./encoding.js";
 
 /** The key that a side's column is, or -1. A side that may be missing has nulls instead. */
 function keyIndex({ sides }: Join, input: number, { value }: Definition): number {
-  if (sides[1 - input].outer || value.kind !== "reference" || !isScalar(value.type)) return -1;
-  return sides[input].keys.findIndex(
-    (key) => key.kind === "reference" && key.variable === value.variable,
-  );
+  if (sides[1 - input].outer || !isScalar(value.type)) return -1;
+  return indexOfSameVariable(sides[input].keys, value);
 }
 
 export function storedBySide(node: Join, input: number): Definition[] {

@@ -2,7 +2,14 @@
 import { choice, constant, isNull, looseTupleOf, member } from "../plan/build.js";
 import type { Argument, Expression, Lambda, Variable } from "../plan/expressions.js";
 import type { Definition, JoinSide, Output, PlanNode } from "../plan/nodes.js";
-import { mapChildren, mapExpressions, nodesInOrder, rewrite, scalarsOf } from "../plan/traverse.js";
+import {
+  indexOfSameVariable,
+  mapChildren,
+  mapExpressions,
+  nodesInOrder,
+  rewrite,
+  scalarsOf,
+} from "../plan/traverse.js";
 import { bytearray, isScalar } from "../plan/types.js";
 
 /** Of a tuple, or of a bag's tuples, the fields that are used. With none, only nullness matters. */
@@ -116,7 +123,7 @@ function lightened(column: Definition, keys: JoinSide["keys"], demands: Demands)
   const { variable, value } = column;
   const lightest = LIGHTEST[value.type.kind];
   if (lightest === undefined || value.kind !== "reference") return column;
-  const isKey = keys.some((key) => key.kind === "reference" && key.variable === value.variable);
+  const isKey = indexOfSameVariable(keys, value) >= 0;
   if (isKey || demands.byVariable.get(variable) === "all") return column;
   const [absent, present] = [constant(null, value.type), constant(lightest, value.type)];
   return { variable, value: choice(isNull(value), absent, present) };

@@ -2,15 +2,8 @@
 import { logic } from "../plan/build.js";
 import type { Expression } from "../plan/expressions.js";
 import type { Origin, Output, PlanNode } from "../plan/nodes.js";
-import {
-  freeVariables,
-  isPinned,
-  nodesInOrder,
-  rewrite,
-  substituted,
-  usesOf,
-} from "../plan/traverse.js";
-import { keyedBy } from "./join-on-equality.js";
+import { freeVariables, isPinned, nodesInOrder, rewrite, usesOf } from "../plan/traverse.js";
+import { keyedBy, onSide } from "./join-on-equality.js";
 
 /** Keeps the work linear for a long chain of statements. */
 const FURTHEST = 32;
@@ -41,12 +34,10 @@ export function pushFilters(outputs: readonly Output[]): Output[] {
     if (node.kind === "order")
       return node.limit || node.rank || node.newKey ? undefined : before(0, condition);
     if (node.kind === "join") {
-      for (const [input, { carried }] of node.sides.entries()) {
-        const values = new Map(carried.map(({ variable, value }) => [variable, value]));
+      for (const [input, side] of node.sides.entries()) {
         // A side that is filled with nulls must be filtered afterwards, when the nulls are there.
-        const isPadded = node.sides[1 - input].outer;
-        if (!isPadded && needed.every((variable) => values.has(variable)))
-          return before(input, substituted(condition, values));
+        const moved = node.sides[1 - input].outer ? undefined : onSide(side, condition);
+        if (moved) return before(input, moved);
       }
       return keyedBy(node, condition, origin);
     }

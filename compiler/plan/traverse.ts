@@ -276,3 +276,9 @@ export function rewrite<Output extends PlanNode>(
   }
   return outputs.map(now) as Output[];
 }
+
+/** The place in a list at which the variable that a value names stands by itself, or -1. */
+export function indexOfSameVariable(list: readonly Expression[], value: Expression): number {
+  if (value.kind !== "reference") return -1;
+  return list.findIndex((item) => item.kind === "reference" && item.variable === value.variable);
+}

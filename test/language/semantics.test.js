@@ -172,4 +172,8 @@ test("a FILTER that equates the sides of a CROSS keeps the same pairs, and never
     source: `${start} r = FILTER (CROSS a, b) BY n == m; DUMP r;`,
   });
   expect(code).toContain("pig.join()");
+  const sized = await compile("script.pig", {
+    source: `${start} r = FILTER (CROSS a, b) BY SIZE(s) == SIZE(t); DUMP r;`,
+  });
+  expect(sized.code.match(/pig\.textSize/g)).toHaveLength(2);
 });

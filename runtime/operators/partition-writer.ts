@@ -33,7 +33,7 @@ type Placer = (
 
 /** Sorts records into partitions, filling a page for each and storing it when it is full. */
 export class PartitionWriter {
-  private readonly buffers: number;
+  private address = 0;
   /** The partition at which a kernel has stopped, and then each one's filled bytes and its records. */
   private readonly tallies: Int32Array;
   /** The full pages of each partition's unfinished block. */
@@ -47,10 +47,14 @@ export class PartitionWriter {
     private readonly setting = 0,
     private readonly place: Placer = tableKernel().placeByHash,
   ) {
-    this.buffers = task.space.take(count * STRIDE);
     this.tallies = task.space.words(2 * count + 1).fill(0);
     this.fullPages = Array.from({ length: count }, () => []);
     this.partitions = noPartitions(count);
+  }
+
+  /** Taken only for the first record, since a stage may have a thousand writers that wait for its end. */
+  private get buffers(): number {
+    return (this.address ||= this.task.space.take(this.partitions.length * STRIDE));
   }
 
   add({ start, end }: Records): void {
@@ -94,7 +98,7 @@ export class PartitionWriter {
 
   finish(): Partitions {
     for (const partition of this.partitions.keys()) this.seal(partition);
-    this.task.space.give(this.buffers);
+    this.task.space.give(this.address);
     this.task.space.give(this.tallies.byteOffset);
     return this.partitions;
   }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { heap, Space } from "../../dist/runtime/kernel/heap.js";
+import { PartitionWriter } from "../../dist/runtime/operators/partition-writer.js";
 import { randomSource, times } from "../support/random.js";
 
 test("parts of the heap never overlap, and all of it is free again afterwards", () => {
@@ -25,6 +26,14 @@ test("views stay valid when the heap grows", () => {
   expect(heap().bytes.length).toBeGreaterThan(length);
   expect(times(4, (i) => heap().view.getInt32(words.byteOffset + 4 * i, true))).toEqual([...words]);
   space.close();
+});
+
+test("a stage can have more shuffles than the heap has room for their pages", () => {
+  const space = new Space();
+  const writers = times(2000, () => new PartitionWriter({ space }));
+  expect(space.bytesUsed).toBeLessThan(2 ** 23);
+  expect(writers.flatMap((writer) => writer.finish().flat())).toEqual([]);
+  expect(space.bytesUsed).toBe(0);
 });
 
 test("asking for more than a thread can have is a clear error", () => {

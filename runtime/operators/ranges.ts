@@ -33,6 +33,8 @@ const MOST_SAMPLE_BYTES = 4 * 2 ** 20;
 /** A range of this size is sorted in cache. */
 const RANGE_BYTES = 2 ** 20;
 const MOST_RANGES = 512;
+/** The kernel reads this far into every record, also into one that is shorter. */
+const MOST_SHARED_BYTES = 4096;
 
 /** Keys as strings of one character a byte, which sort as the bytes do. */
 export interface Samples {
@@ -110,8 +112,8 @@ export function rangeWriter(splitters: readonly string[], task: Task): Partition
   }
   const [first = "", last = first] = [splitters.at(0), splitters.at(-1)];
   let shared = 0;
-  while (shared < first.length && last.startsWith(first.slice(shared, shared + 4), shared))
-    shared += 4;
+  const most = Math.min(first.length, MOST_SHARED_BYTES);
+  while (shared < most && last.startsWith(first.slice(shared, shared + 4), shared)) shared += 4;
   const size = 1 << (32 - Math.clz32(splitters.length));
   const state = space.words(5);
   state.set([records.byteOffset, splitters.length, shared, space.take(16 * size), size]);

@@ -1,4 +1,5 @@
-// What the comparisons with DuckDB and with Spark SQL share.
+// What the benchmarks share.
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -8,6 +9,17 @@ import { writeInputs } from "./inputs.js";
 export const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 export const COMMAND = here("../../dist/bundled/pigc.js");
 export const home = path.join(os.tmpdir(), "pigc-benchmark");
+
+export const textOption = (value) => ({ type: "string", default: value });
+
+/** Runs Node, after removing what an earlier run wrote. */
+export function timed(args, { cwd, output } = {}) {
+  if (output) fs.rmSync(output, { recursive: true, force: true });
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8" });
+  if (status !== 0) throw new Error(stderr.trim().split("\n", 2).join(" "));
+  return { seconds: (performance.now() - start) / 1000, stdout };
+}
 
 /** The folder of the inputs, which are written on first use. */
 export function inputFolder({ scale, seed }) {

@@ -1,39 +1,22 @@
 // Times jobs beside DuckDB, whole process against whole process, and checks that their rows agree.
 // npm run bench -- [JOB...] [--scale N] [--seed N] [--runs N] [--via bundle|run|module|rows] [--memory SIZE]
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { COMMAND, digest, here, home, inputFolder, median } from "./common.js";
+import { COMMAND, digest, here, home, inputFolder, median, textOption, timed } from "./common.js";
 
-const text = (value) => ({ type: "string", default: value });
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    scale: text("1"),
-    seed: text("1"),
-    runs: text("3"),
-    via: text("bundle"),
-    memory: text(undefined),
+    scale: textOption("1"),
+    seed: textOption("1"),
+    runs: textOption("3"),
+    via: textOption("bundle"),
+    memory: textOption(undefined),
   },
 });
 const data = inputFolder(options);
 const [ours, theirs] = [path.join(home, "ours"), path.join(home, "theirs")];
-
-function node(args) {
-  const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
-    cwd: data,
-    encoding: "utf8",
-  });
-  if (status !== 0) throw new Error(stderr.trim().split("\n", 2).join(" "));
-  return { seconds: (performance.now() - start) / 1000, stdout };
-}
-
-function timed(args, output) {
-  fs.rmSync(output, { recursive: true, force: true });
-  return node(args);
-}
 
 /** The arguments for `node` that run a job, which has been compiled unless that is being timed too. */
 function commandFor(script) {
@@ -43,15 +26,8 @@ function commandFor(script) {
   // A module finds `pigc/runtime` only from within the package.
   const file =
     options.via === "bundle" ? path.join(home, "job.mjs") : here("../../.scratch/job.mjs");
-  node([
-    COMMAND,
-    "compile",
-    script,
-    ...parameter,
-    "-o",
-    file,
-    ...(options.via === "bundle" ? ["--bundle"] : []),
-  ]);
+  const form = options.via === "bundle" ? ["--bundle"] : [];
+  timed([COMMAND, "compile", script, ...parameter, "-o", file, ...form], { cwd: data });
   if (options.via === "bundle") return [file, ...memory];
   const use =
     options.via === "module"
@@ -64,8 +40,8 @@ function commandFor(script) {
 function measure(name) {
   const [command, query] = [commandFor(here(`jobs/${name}.pig`)), here(`jobs/${name}.sql`)];
   const pairs = Array.from({ length: Number(options.runs) }, () => [
-    timed(command, ours),
-    timed([here("duckdb.js"), query, theirs], theirs),
+    timed(command, { cwd: data, output: ours }),
+    timed([here("duckdb.js"), query, theirs], { cwd: data, output: theirs }),
   ]);
   const ordered = /ORDER BY [^()]*$/.test(fs.readFileSync(query, "utf8"));
   const expected = digest(theirs, ordered);

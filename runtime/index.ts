@@ -17,6 +17,7 @@ export * from "./values/plain.js";
 export type { RowReader } from "./values/row-encoding.js";
 export * from "./values/scalar-types.js";
 export { compareValues, identityOf } from "./values/sort-key.js";
+export { TextSlot } from "./values/strings.js";
 export { compareText, sameText, type Text } from "./values/text.js";
 export { bytearray, looseBag, looseMap, looseTuple } from "./values/untyped.js";
 export type {

@@ -1,5 +1,6 @@
 import type { Problem, RowPosition } from "./errors.js";
 import type { PageStore } from "./execute/page-store.js";
+import type { Space } from "./kernel/heap.js";
 import { Warnings } from "./warnings.js";
 
 /** A source, which may be able to say where its current row came from. */
@@ -19,6 +20,8 @@ export interface Surroundings {
   /** Where it can put data away, and the bytes that one table or buffer may take before it does. */
   readonly pages?: PageStore;
   readonly memory: number;
+  /** What it has taken of the heap, which goes back when it ends. */
+  readonly space?: Space;
   readonly seed: number;
   /** Made from the seed and the id when it is first needed. */
   random?: () => number;

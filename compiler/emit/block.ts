@@ -58,6 +58,8 @@ export class Block {
     readonly scope: FunctionScope,
     private readonly parent?: Block,
     readonly names: Names = parent?.names ?? scope.names,
+    /** What a lambda gives may be kept while it runs again. */
+    readonly isInLambda: boolean = parent?.isInLambda ?? false,
   ) {}
 
   get module(): ModuleScope {
@@ -70,8 +72,7 @@ export class Block {
 
   /** The body of a lambda, whose names are free again after it. */
   lambda(): Block {
-    const names = new Names(this.names);
-    return new Block(this.scope, this, names);
+    return new Block(this.scope, this, new Names(this.names), true);
   }
 
   /** A block that goes on where this child of `parent` ends, without making their chain longer. */

@@ -226,6 +226,10 @@ function callValue(call: Call, block: Block): Value {
     callee === "filterBag" && i === 1 ? { ...(argument as Lambda), isTest: true } : argument,
   );
   const make = (codes: string[]) => {
+    if (call.intoSlot && !block.isInLambda) {
+      const slot = block.module.constant(`${codes[0]} result`, "new pig.TextSlot()", true);
+      return { code: `${calleeCode(call.intoSlot)}(${[slot, ...codes].join(", ")})`, nullable };
+    }
     let code = `${calleeCode(callee)}(${codes.join(", ")})`;
     const isOwn = OWN_BAG_OPERATORS.test(callee);
     // A large bag makes its rows again for each reader, and they would differ.

@@ -86,6 +86,8 @@ export interface CallTraits {
    * constructed from all arguments but the first, which goes to its `start`. See `Tokens`.
    */
   readonly cursor?: Callee;
+  /** A function to use instead where a text is needed only until the next row. It takes a `TextSlot` first. */
+  readonly intoSlot?: Callee;
 }
 
 export interface Call extends Node<"call">, CallTraits {

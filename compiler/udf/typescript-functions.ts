@@ -50,6 +50,7 @@ function callOf(
   return call("callFunction", [callee, ...args.map(([value]) => value)], gives, {
     ...traits,
     acceptsNull,
+    intoSlot: gives.kind === "chararray" ? "callForText" : undefined,
   });
 }
 

@@ -81,9 +81,8 @@ export interface Connection<Handle = unknown, Result = unknown> {
 /** One stage applied to one split. */
 export interface Task extends Surroundings {
   readonly pages: PageStore;
-  /** What it has taken of the heap, which goes back when it ends. */
   readonly space: Space;
-  /** The same for what this thread's tasks of one stage share. */
+  /** The part of the heap that this thread's tasks of one stage share. */
   readonly stageSpace: Space;
   /** What the script has SET. */
   readonly settings: ReadonlyMap<string, string>;

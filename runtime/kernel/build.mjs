@@ -16,14 +16,15 @@ const KERNELS = {
   Folds: ["folds", "texts"],
   Join: ["join"],
   Ranges: ["ranges"],
+  Strings: ["strings"],
 };
 /** The kernels share one memory, and each has this much at its start for its own data. */
 const DATA_BYTES = 16 * 1024;
 
-/** `@inline` stands in a comment, because Prettier and ESLint know no decorators on functions. */
+/** A decorator stands in a comment, because Prettier and ESLint know none on functions. */
 function sourceOf(name) {
   const source = readFileSync(new URL(`source/${name}.ts`, import.meta.url), "utf8");
-  return source.replace(/@inline\s+\*\//g, "*/ @inline");
+  return source.replace(/(@inline|@external\(.*\))\s+\*\//g, "*/ $1");
 }
 
 /** An export is a function at the start of a line. Those marked `@inline` are for other files. */
@@ -31,7 +32,7 @@ function signaturesOf(name) {
   const exported = /(?<!@inline\n)^export function (\w+)\(([^)]*)\): (\w+)/gm;
   return Array.from(sourceOf(name).matchAll(exported), ([, name, parameters, result]) => ({
     name,
-    type: `: (${parameters.replace(/: \w+/g, ": number")}) => ${result === "void" ? result : "number"}`,
+    type: `: (${parameters.replace(/: (\w+)/g, (_, type) => (type === "externref" ? ": string" : ": number"))}) => ${result === "void" ? result : "number"}`,
   }));
 }
 
@@ -42,7 +43,7 @@ async function compiled(kernel, files, index) {
   let binary;
   const { error, stderr } = await asc.main(
     `entry.ts --outFile out --optimizeLevel 3 --shrinkLevel 2 --converge --noAssert --runtime stub
-     --enable simd,threads --importMemory --noExportMemory --sharedMemory --zeroFilledMemory
+     --enable simd,threads,reference-types --importMemory --noExportMemory --sharedMemory --zeroFilledMemory
      --disableWarning 201 --maximumMemory 32768 --memoryBase ${(index + 1) * DATA_BYTES}`.split(
       /\s+/,
     ),

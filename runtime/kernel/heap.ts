@@ -1,11 +1,12 @@
 // The memory that a thread shares with its kernels: the loops in source/, which are AssemblyScript.
 import { fail } from "../errors.js";
+import type { StringWindow } from "../values/strings.js";
 import { type Binary, type SearchKernel, TEXT_KERNEL } from "./binaries.js";
 
 // Node has WebAssembly, but TypeScript declares it only along with the DOM.
 declare const WebAssembly: {
   Memory: new (size: object) => { buffer: SharedArrayBuffer; grow(pages: number): void };
-  Module: new (bytes: Uint8Array) => object;
+  Module: new (bytes: Uint8Array, options?: object) => object;
   Instance: new (module: object, imports: object) => { exports: unknown };
 };
 
@@ -30,8 +31,9 @@ class Heap {
   view!: DataView;
   private readonly kernels = new Map<string, unknown>();
   readonly text = this.kernel(TEXT_KERNEL);
-  /** Made when it is first needed. */
+  /** Made when they are first needed. */
   search?: SearchKernel = undefined;
+  strings?: StringWindow = undefined;
   /** The highest address that has ever been taken. */
   top = 0;
   /** The ranges that are free, in order. No address needs a double, which is slow in a field. */
@@ -49,13 +51,11 @@ class Heap {
     this.view = new DataView(memory.buffer);
   }
 
-  kernel<Exports>(binary: Binary<Exports>): Exports {
-    if (!this.kernels.has(binary)) {
-      const module = new WebAssembly.Module(Uint8Array.fromBase64(binary));
-      const instance = new WebAssembly.Instance(module, { env: { memory: this.memory } });
-      this.kernels.set(binary, instance.exports);
-    }
-    return this.kernels.get(binary) as Exports;
+  kernel<Exports>(binary: Binary<Exports>, options?: object): Exports {
+    return this.kernels.getOrInsertComputed(binary, () => {
+      const module = new WebAssembly.Module(Uint8Array.fromBase64(binary), options);
+      return new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports;
+    }) as Exports;
   }
 
   /** Takes the lowest gap that fits, whose pages are the likeliest to have been lent already. */

@@ -1,15 +1,28 @@
 // Calls of functions that are written in TypeScript.
 import { locate } from "../errors.js";
+import { textOfString, type TextSlot } from "../values/strings.js";
+import type { Text } from "../values/text.js";
 import { fieldType } from "../values/untyped.js";
 import type { Tuple, Type, Value } from "../values/value.js";
 import { type Named, userFailure } from "./failures.js";
 import { converterFor, resultConverterFor, type Shape } from "./shapes.js";
 
-/** A function in TypeScript, with its conversions. */
-export type UserFunction<Result> = (...args: Value[]) => Result | null;
+/** A function in TypeScript, with its conversions. It leaves a string for its caller to make a text of. */
+export type UserFunction<Result> = (...args: Value[]) => Result | string | null;
 
 export function callFunction<Result>(call: UserFunction<Result>, ...args: Value[]): Result | null {
-  return call(...args);
+  const result = call(...args);
+  return typeof result === "string" ? (textOfString(result) as Result) : result;
+}
+
+/** The same without a copy. The text lasts until the slot is next used. */
+export function callForText(
+  slot: TextSlot,
+  call: UserFunction<Text>,
+  ...args: Value[]
+): Text | null {
+  const result = call(...args);
+  return typeof result === "string" ? slot.textOf(result) : result;
 }
 
 /** How to use an export of a user's module. */
@@ -44,20 +57,28 @@ export function userFunction<Result extends NonNullable<Value>>(
   const converters = (takes.fields ?? []).map((_, i) =>
     converterFor(usage.shapes?.[i] ?? {}, fieldType(takes, i), `argument ${i + 1}`),
   );
-  const [first, second] = converters;
-  const result = resultConverterFor(gives) as (plain: unknown) => Result | null;
+  const { length } = converters;
+  const [first, second, third, fourth] = converters;
+  const convert = resultConverterFor(gives) as (plain: unknown) => Result | null;
+  const result =
+    gives.kind === "chararray"
+      ? (plain: unknown) => (typeof plain === "string" ? plain : convert(plain))
+      : convert;
   let implementation: Callable | undefined;
   // The two forms differ only in that the first makes no array, which halves the cost of a call.
-  if (converters.length === 1 || converters.length === 2) {
-    const isBinary = converters.length === 2;
-    return (a, b) => {
-      implementation ??= implementationOf(exported, usage);
-      let x, y;
+  if (length >= 1 && length <= 4) {
+    return (a, b, c, d) => {
+      const call = (implementation ??= implementationOf(exported, usage));
+      let w, x, y, z, plain;
       try {
-        x = first(a);
-        return result(isBinary ? implementation(x, (y = second(b))) : implementation(x));
+        w = first(a);
+        if (length === 1) plain = call(w);
+        else if (length === 2) plain = call(w, (x = second(b)));
+        else if (length === 3) plain = call(w, (x = second(b)), (y = third(c)));
+        else plain = call(w, (x = second(b)), (y = third(c)), (z = fourth(d)));
+        return result(plain);
       } catch (error) {
-        throw userFailure(error, usage, isBinary ? [x, y] : [x]);
+        throw userFailure(error, usage, [w, x, y, z].slice(0, length));
       }
     };
   }
@@ -77,7 +98,7 @@ export function userFunction<Result extends NonNullable<Value>>(
 export function userCombiner(combine: UserFunction<Value>, statement: string) {
   return <State extends Value>(a: State, b: State): State => {
     try {
-      return combine(a, b) as State;
+      return callFunction(combine, a, b) as State;
     } catch (error) {
       throw locate(error, statement);
     }

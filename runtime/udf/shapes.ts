@@ -2,10 +2,10 @@
 import { fail } from "../errors.js";
 import type { Long } from "../values/long.js";
 import { fromPlain, toPlain } from "../values/plain.js";
+import { StringReader, textOfString } from "../values/strings.js";
 import type { Text } from "../values/text.js";
 import { bytearray, fieldType } from "../values/untyped.js";
 import type { Bag, PigMap, Tuple, Type, Value } from "../values/value.js";
-import { StringWindow, textOfString } from "./strings.js";
 
 /** What a TypeScript type says beyond its Pig type. Without a form, the value is as `toPlain` gives it. */
 export type Shape = {
@@ -77,8 +77,8 @@ export function converterFor(shape: Shape, type: Type, name: string): Converter 
           "add `| null` to the type, or FILTER such rows out",
         );
   if (type.kind === "chararray") {
-    const window = new StringWindow();
-    return (value) => (value === null ? forNull() : window.stringOf(value as Text));
+    const reader = new StringReader();
+    return (value) => (value === null ? forNull() : reader.stringOf(value as Text));
   }
   if (type.kind === "int" || type.kind === "double") return (value) => value ?? forNull();
   if (type.kind === "long") return (value) => (value === null ? forNull() : BigInt(value as Long));

@@ -39,6 +39,7 @@ const PIG_NORMALIZE = pig.userFunction(
   CHARARRAY_TUPLE,
   pig.chararray,
 );
+const PIG_NORMALIZE_RESULT = new pig.TextSlot();
 
 function by_pageValues() {
   return {
@@ -54,7 +55,7 @@ function scanRequests(requests: pig.Source, by_page: pig.Aggregation<typeof by_p
 
     // by_page = GROUP requests BY Normalize(path);
     const path = requests.text(0);
-    const key = path === null ? null : pig.callFunction(PIG_NORMALIZE, path);
+    const key = path === null ? null : pig.callForText(PIG_NORMALIZE_RESULT, PIG_NORMALIZE, path);
     const bytes = requests.long(1);
     by_page.key.text(key);
     by_page.values.hits.add(path);

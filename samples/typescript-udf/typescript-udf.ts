@@ -39,6 +39,7 @@ const MY_SLUG = pig.userFunction(
   CHARARRAY_TUPLE,
   pig.chararray,
 );
+const MY_SLUG_RESULT = new pig.TextSlot();
 const SLUG_RATING_TUPLE = pig.tuple([
   ["slug", pig.chararray],
   ["rating", pig.double],
@@ -95,7 +96,7 @@ function scanPosts(posts: pig.Source, by_author: pig.Grouping): void {
 
     // slugged = FOREACH posts GENERATE author, my.slug(title) AS slug, rating;
     const title = posts.text(1);
-    const slug2 = title === null ? null : pig.callFunction(MY_SLUG, title);
+    const slug2 = title === null ? null : pig.callForText(MY_SLUG_RESULT, MY_SLUG, title);
 
     // by_author = GROUP slugged BY author;
     const author = posts.text(0);

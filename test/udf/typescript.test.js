@@ -30,6 +30,13 @@ export const spread: Aggregate<Int, [Int, Int], Int> = {
   combine: (a, b) => [Math.min(a[0], b[0]), Math.max(a[1], b[1])],
   finish: ([least, most]) => most - least,
 };
+export const upper = (word: string) => word.toUpperCase();
+export const last: Aggregate<string, string, string> = {
+  start: (word) => word.toUpperCase(),
+  combine: (a, b) => (a > b ? a : b),
+  finish: (word) => word,
+};
+export const four = (a: Int, b: string, c: Int, d: string) => picky(d) + a + b + c;
 export const later = async (word: string) => word;
 export const loose = (word: string) => JSON.parse(word);
 `,
@@ -60,6 +67,41 @@ describe("functions", () => {
       "((p,4,(1970-01-01T00:00:00.000Z)),l,[plum#4],number,string7)",
       "(55.0,fig:1,lime:3,null:4,plum:2,25)",
     ]);
+  });
+
+  test("give texts that last as long as a built-in's", async () => {
+    const words = Array.from(
+      { length: 3000 },
+      (_, i) => `${"aé"[i % 2].repeat(i % 150)}w${i % 700}`,
+    );
+    const files = {
+      ...FILES,
+      "in.txt": words.map((word, i) => `${i % 7}\t${word}\t${i}\n`).join(""),
+    };
+    const rowsWith = async (upper, last) => {
+      const script = `${START}
+      b = FOREACH a GENERATE id, n, ${upper}(name) AS one, ${upper}(CONCAT('x', name)) AS other;
+      f = FOREACH b GENERATE FLATTEN({one, other}), (one, other), [one, other];
+      g = GROUP a BY id;
+      nested = FOREACH g { u = FOREACH a GENERATE ${upper}(name); d = DISTINCT u; GENERATE u, d; };
+      byName = GROUP b BY one;
+      most = FOREACH byName GENERATE ${upper}(group), MAX(b.other), b.other;
+      sorted = ORDER b BY other, n; top = LIMIT sorted 5; first = LIMIT sorted 1;
+      joined = JOIN a BY ${upper}(name), b BY one;
+      withFirst = FOREACH top GENERATE one, first.other;
+      lasts = FOREACH (GROUP b BY id) GENERATE ${last}(b.one);
+      DUMP f; DUMP nested; DUMP most; DUMP sorted; DUMP joined; DUMP withFirst; DUMP lasts;`;
+      return (await runScript(script, files)).rows;
+    };
+    const expected = await rowsWith("UPPER", "MAX");
+    expect(expected.length).toBeGreaterThan(12_000);
+    expect(await rowsWith("my.upper", "my.last")).toEqual(expected);
+  });
+
+  test("that throw are shown with all their arguments", async () => {
+    await expect(
+      runScript(`${START}b = FOREACH a GENERATE my.four(id, 'x', 7, name); DUMP b;`, FILES),
+    ).rejects.toThrow("my.four(2, 'x', 7, 'plum') failed");
   });
 
   test("make a module that passes tsc --strict", async () => {

@@ -11,14 +11,18 @@ export function findPair(at: usize, last: usize, first: i32, final: i32, distanc
   return -1;
 }
 
-/** The UTF-16 units of some UTF-8: its bytes, less continuations, plus the starts of surrogate pairs. */
+/** How many more bytes than UTF-16 units there are: continuations, less the starts of pairs. @inline */
+export function surplusBytes(bytes: v128): i32 {
+  const continuations = popcnt(i8x16.bitmask(i8x16.lt_s(bytes, i8x16.splat(-64))));
+  return continuations - popcnt(i8x16.bitmask(i8x16.ge_u(bytes, i8x16.splat(-16))));
+}
+
+/** The UTF-16 units of some UTF-8. */
 export function countUnits(at: usize, count: i32): i32 {
   let units = count;
   for (; count > 0; count -= 16, at += 16) {
     const bytes = v128.and(v128.load(at), v128.load(maskOf(count)));
-    if (i8x16.bitmask(bytes) == 0) continue;
-    units -= popcnt(i8x16.bitmask(i8x16.lt_s(bytes, i8x16.splat(-64))));
-    units += popcnt(i8x16.bitmask(i8x16.ge_u(bytes, i8x16.splat(-16))));
+    if (i8x16.bitmask(bytes) != 0) units -= surplusBytes(bytes);
   }
   return units;
 }

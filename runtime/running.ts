@@ -43,9 +43,6 @@ export const running: { task: Surroundings; source: Positioned; statement: strin
   statement: undefined,
 };
 
-/** The libraries that functions have asked for. Tasks wait for them, since functions can't. */
-export const loading: Promise<unknown>[] = [];
-
 const endings = /* @__PURE__ */ new WeakMap<Surroundings, (() => void)[]>();
 
 /** Has something that a function opened closed when its task ends, however that is. */

@@ -1,6 +1,6 @@
 import { locate, problemOf } from "../errors.js";
 import { Space } from "../kernel/heap.js";
-import { endTask, loading, running } from "../running.js";
+import { endTask, running } from "../running.js";
 import { setDefaultZone } from "../values/zone.js";
 import { Warnings } from "../warnings.js";
 import type { Task, TaskConditions, TaskOrder, TaskOutcome } from "./contracts.js";
@@ -72,7 +72,6 @@ export async function runTask(
   let connected: ConnectedStage | undefined;
   try {
     const open = (connected = await stage.connect(order.setups, task));
-    await Promise.all(loading);
     let turnStart = Date.now();
     for await (const source of stage.input.read(order.split, task)) {
       within(task, () => open.process(source));

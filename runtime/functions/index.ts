@@ -7,3 +7,4 @@ export * from "./spread.js";
 export * from "./text-basics.js";
 export * from "./regex/index.js";
 export * from "./text/index.js";
+export { xpathText, xpathTexts } from "./xml/xpath.js";

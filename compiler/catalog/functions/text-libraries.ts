@@ -180,7 +180,7 @@ function xpath(
   summary: string,
 ): FunctionDeclaration {
   const build = ({ arguments: [xml, path, , anyNamespace = TRUE] }: CallSite) =>
-    call(callee, [prepared("xmlReader"), xml, path, anyNamespace], returns, MAY_FAIL);
+    call(callee, [xml, path, anyNamespace], returns, MAY_FAIL);
   const all = [t.chararray, t.chararray, t.boolean, t.boolean];
   return {
     name,

@@ -6,4 +6,3 @@ export * from "./listed-lines.js";
 export { endsWith, indexOf, lastIndexOf, startsWith } from "./search.js";
 export * from "./sprintf.js";
 export * from "./urls.js";
-export { xmlReader, xpathText, xpathTexts } from "./xpath.js";

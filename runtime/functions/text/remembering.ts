@@ -14,12 +14,13 @@ export function remembering<T>(build: (source: string) => T): (source: Text | st
     const key = source.toString();
     latest = known.get(key);
     if (!latest) {
+      latest = { source: text(key).copy(), built: build(key) };
       // Forgetting at random still helps a CROSS that goes round and round a longer list.
       const slot =
         keys.length < MOST_REMEMBERED ? keys.length : Math.floor(Math.random() * keys.length);
       known.delete(keys[slot]);
       keys[slot] = key;
-      known.set(key, (latest = { source: text(key).copy(), built: build(key) }));
+      known.set(key, latest);
     }
     return latest.built;
   };

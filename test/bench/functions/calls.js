@@ -40,7 +40,7 @@ export const FAMILIES = {
     "ToDate(iso)",
     "ToDate(millis)",
     "ToDate(stamp, 'yyyy-MM-dd HH:mm:ss')",
-    "ToDate(stamp, 'yyyy-MM-dd HH:mm:ss', 'Europe/Paris')",
+    "ToDate(stamp, 'yyyy-MM-dd HH:mm:ss', 'Asia/Tokyo')",
     "ToString(time, 'EEE, d MMM yyyy')",
     ...each("ToString ToUnixTime GetYear GetHour GetWeek", "time"),
     ...each("AddDuration SubtractDuration", "time, 'P1M2DT3H'"),

@@ -13,6 +13,7 @@ export { bag, map, tuple } from "./values/complex-types.js";
 export type { DateTime } from "./values/datetime.js";
 export * from "./values/decimal.js";
 export * from "./values/long.js";
+export type { PigMap } from "./values/pig-map.js";
 export * from "./values/plain.js";
 export type { RowReader } from "./values/row-encoding.js";
 export * from "./values/scalar-types.js";
@@ -25,7 +26,6 @@ export type {
   Field,
   Kind,
   LooseTuple,
-  PigMap,
   Schema,
   Tuple,
   Type,

@@ -1,11 +1,10 @@
 // Names, `.` and `#`.
 import { reject } from "../diagnostics/diagnostic.js";
 import type { Span } from "../diagnostics/span.js";
-import { call, cast, constant, ifPresent, isNullConstant, literal, mapBag } from "../plan/build.js";
+import { call, cast, constant, ifPresent, isNullConstant, mapBag } from "../plan/build.js";
 import type { Expression } from "../plan/expressions.js";
 import type { PlanNode, Scalar } from "../plan/nodes.js";
 import * as t from "../plan/types.js";
-import { textOf } from "../preprocess/parameters.js";
 import type * as Tree from "../syntax/tree.js";
 import { describeRelation, type Relation } from "./analysis.js";
 import { typeName } from "./conversions.js";
@@ -98,11 +97,5 @@ export function lookUp(operand: Expression, key: Tree.Expression, span: Span): E
   if (key.kind === "literal" && isNullConstant(key.constant)) return constant(null, map.type.value);
   if (key.kind !== "string")
     reject("misplaced", key.span, "this", "a map's key must be a string in quotes");
-  const text = textOf(key.value);
-  return call(
-    "lookUp",
-    [map, text === null ? stringExpression(key.value) : literal(text)],
-    map.type.value,
-    { nullable: true },
-  );
+  return call("lookUp", [map, stringExpression(key.value)], map.type.value, { nullable: true });
 }

@@ -1,6 +1,6 @@
 // `m#'key'` on a map from a text file finds the key in the text, and converts only its value. If
 // nothing else uses the map, it is then never built.
-import { call, cast, constant, reference } from "../plan/build.js";
+import { call, cast, reference } from "../plan/build.js";
 import type { Argument, Variable } from "../plan/expressions.js";
 import type { Output } from "../plan/nodes.js";
 import { mapExpressions, nodesInOrder, rewrite, transformed } from "../plan/traverse.js";
@@ -22,9 +22,8 @@ export function lookUpInText(outputs: readonly Output[]): Output[] {
     const text = column.kind === "reference" && texts.get(column.variable);
     if (!text) return part;
     used.add(text);
-    const keyText = key.kind === "literal" ? constant(key.value as string, chararray) : key;
     return cast(
-      call("lookUpInText", [reference(text), keyText], bytearray, { nullable: true, warns: true }),
+      call("lookUpInText", [reference(text), key], bytearray, { nullable: true, warns: true }),
       part.type,
     );
   };

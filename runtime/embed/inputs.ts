@@ -9,6 +9,7 @@ import type { LoadOptions } from "../formats/load.js";
 import { TupleSource } from "../formats/tuple-source.js";
 import { MapAsText } from "../functions/operators.js";
 import { tuple } from "../values/complex-types.js";
+import { PigMap } from "../values/pig-map.js";
 import { fromPlain } from "../values/plain.js";
 import type { Text } from "../values/text.js";
 import { looseMap, looseTuple } from "../values/untyped.js";
@@ -24,7 +25,7 @@ const ROWS_IF_UNKNOWN = 65536;
 class GivenSource extends TupleSource {
   override text(column: number): Text | null {
     const value = this.tuple[column];
-    const isMap = (value instanceof Typed ? value.value : value) instanceof Map;
+    const isMap = (value instanceof Typed ? value.value : value) instanceof PigMap;
     const entries = isMap ? this.value(column, looseMap) : null;
     const text = super.text(column);
     return text && entries ? new MapAsText(text, entries) : text;

@@ -1,7 +1,7 @@
 import { fail } from "../errors.js";
 
 /** pigc's version without its last part. Modules and runtimes that agree in this fit each other. */
-export const VERSION = "0.1";
+export const VERSION = "0.2";
 
 /** The first thing that a module does, since its next line may use something that isn't there. */
 export function requireVersion(compiledBy: string): void {

@@ -5,6 +5,7 @@ import { toText } from "../values/cast-text.js";
 import { DateTime } from "../values/datetime.js";
 import type { Decimal } from "../values/decimal.js";
 import { type Long, longFromBigInt, longToInt } from "../values/long.js";
+import { PigMap } from "../values/pig-map.js";
 import {
   bigdecimal,
   biginteger,
@@ -21,7 +22,6 @@ import { bigIntFromBytes, bigIntToBytes } from "../values/twos-complement.js";
 import { bytearray, fieldType, looseBag, looseMap, looseTuple } from "../values/untyped.js";
 import {
   type Bag,
-  type PigMap,
   type Tuple,
   type Type,
   Typed,
@@ -144,10 +144,10 @@ class RowDecoder {
         return new Typed(looseBag, rows);
       }
       case TYPE_CODES.map: {
-        const map = new Map<string, Value>();
+        const map = new PigMap();
         for (let left = this.word(); left > 0 && window.available >= 0; left--) {
           const key = this.value();
-          map.set(key ? toText(key, bytearray).toString() : "", this.value());
+          map.set(key ? toText(key, bytearray) : text(""), this.value());
         }
         return new Typed(looseMap, map);
       }
@@ -211,7 +211,7 @@ function writeValue(out: ByteWriter, value: Value, type: Type): void {
     case "map":
       out.word((value as PigMap).size);
       for (const [key, entry] of value as PigMap) {
-        writeValue(out, text(key), chararray);
+        writeValue(out, key, chararray);
         writeValue(out, entry, type.element ?? bytearray);
       }
   }

@@ -2,6 +2,7 @@
 import { fail } from "../errors.js";
 import { compareDoubles } from "../values/arithmetic.js";
 import type { Sink } from "../formats/format.js";
+import { PigMap } from "../values/pig-map.js";
 import { bytearray } from "../values/untyped.js";
 import { text } from "../values/byte-writer.js";
 import { compareDecimals, Decimal, divideToDigits } from "../values/decimal.js";
@@ -9,7 +10,7 @@ import type { Long } from "../values/long.js";
 import { ComplexReader } from "../values/parse-complex.js";
 import { compareText, sameText, Text } from "../values/text.js";
 import type { DateTime } from "../values/datetime.js";
-import type { Bag, LooseTuple, PigMap, Tuple, Untyped, Value } from "../values/value.js";
+import type { Bag, LooseTuple, Tuple, Untyped } from "../values/value.js";
 import { chararray } from "../values/scalar-types.js";
 import { Typed } from "../values/value.js";
 import { unconvertible } from "../values/cast-text.js";
@@ -19,8 +20,8 @@ export function assert(holds: boolean | null, message: Text): true {
   return holds === true || fail("assertion-failed", `an ASSERT failed: ${message.toString()}`);
 }
 
-export function lookUp<Entry>(map: PigMap<Entry>, key: string | Text): Entry | null {
-  return map.get(typeof key === "string" ? key : key.toString()) ?? null;
+export function lookUp<Entry>(map: PigMap<Entry>, key: Text): Entry | null {
+  return map.get(key);
 }
 
 /** The text of a map that a caller gave. Its entries can't all be read back from that. */
@@ -43,10 +44,10 @@ export function lookUpInText(map: Text, key: Text): Untyped | null {
 
 /** Takes keys and values in turn. */
 export function mapOf(items: Tuple): PigMap {
-  const map = new Map<string, Value>();
+  const map = new PigMap();
   for (let i = 0; i < items.length; i += 2) {
     const key = (items[i] as Text | null) ?? fail("bad-argument", "a map's key can't be null");
-    map.set(key.toString(), items[i + 1]);
+    map.set(key, items[i + 1]);
   }
   return map;
 }
@@ -78,8 +79,8 @@ export function rowsOfUntyped(field: Untyped): Bag<LooseTuple> {
   const { type, value } = field;
   if (type.kind === "bag") return value as Bag<LooseTuple>;
   if (type.kind !== "map") return [type.kind === "tuple" ? (value as LooseTuple) : [field]];
-  const entries = Array.from(value as PigMap<Untyped | null>);
-  return entries.map(([key, entry]) => [new Typed(chararray, text(key)), entry]);
+  const entries = (value as PigMap<Untyped | null>).entries();
+  return entries.map(([key, entry]) => [new Typed(chararray, key), entry]);
 }
 
 export function instantOf(value: DateTime): number {

@@ -1,6 +1,7 @@
 import { heap } from "../kernel/heap.js";
 import { text as textOf } from "../values/byte-writer.js";
 import type { Long } from "../values/long.js";
+import type { PigMap } from "../values/pig-map.js";
 import {
   addressOf,
   characterLength,
@@ -9,7 +10,7 @@ import {
   Text,
   unitsBetween,
 } from "../values/text.js";
-import type { Bag, PigMap, Tuple, Untyped } from "../values/value.js";
+import type { Bag, Tuple, Untyped } from "../values/value.js";
 
 export function textSize(text: Text): number {
   return unitsBetween(text, text.start, text.end);

@@ -1,6 +1,6 @@
 // The operators of a nested FOREACH, and aggregates over bags. A null bag acts as an empty one.
-import type { Bag, PigMap, Tuple, Value } from "../values/value.js";
-import { text } from "../values/byte-writer.js";
+import type { PigMap } from "../values/pig-map.js";
+import type { Bag, Tuple, Value } from "../values/value.js";
 import type { Long } from "../values/long.js";
 import type { Text } from "../values/text.js";
 import { partsOf, StreamedBag } from "./streamed-bag.js";
@@ -96,7 +96,5 @@ export function flatten<Row extends Tuple>(bag: Bag<Row> | null): Iterable<Row |
 }
 
 export function entriesOf<Entry extends Value>(map: PigMap<Entry>): Bag<readonly [Text, Entry]> {
-  const entries: [Text, Entry][] = [];
-  map.forEach((value, key) => entries.push([text(key), value]));
-  return entries;
+  return map.entries();
 }

@@ -3,10 +3,11 @@ import { type ByteWriter, text } from "../values/byte-writer.js";
 import { cast } from "../values/cast.js";
 import { DateTime } from "../values/datetime.js";
 import { Decimal } from "../values/decimal.js";
+import { mapOfEntries, type PigMap } from "../values/pig-map.js";
 import { fromPlain } from "../values/plain.js";
 import { Text, textFromBytes } from "../values/text.js";
 import { bytearray, fieldType, typeOfKind } from "../values/untyped.js";
-import type { Bag, Kind, PigMap, Tuple, Type, Untyped, Value } from "../values/value.js";
+import type { Bag, Kind, Tuple, Type, Untyped, Value } from "../values/value.js";
 import { Typed } from "../values/value.js";
 
 const QUOTE = 0x22;
@@ -50,7 +51,7 @@ function writeContent(out: ByteWriter, value: Value, type: Type): void {
   if (type.kind === "bag")
     return writeList(out, value as Bag, (row) => writeFields(out, row, element));
   writeList(out, value as PigMap, ([key, entry]) => {
-    out.appendString(`[${JSON.stringify(key)},`);
+    out.appendString(`[${JSON.stringify(key.toString())},`);
     writeValue(out, entry, element);
     out.appendString("]");
   });
@@ -73,7 +74,9 @@ function contentOf(type: Type, content: unknown): Value {
   if (type.kind === "tuple") return (content as Reply[]).map(valueOfReply);
   if (type.kind === "bag") return (content as Reply[][]).map((row) => row.map(valueOfReply));
   if (type.kind !== "map") return cast(text(content as string), bytearray, type);
-  return new Map((content as [string, Reply][]).map(([key, entry]) => [key, valueOfReply(entry)]));
+  return mapOfEntries(
+    (content as [string, Reply][]).map(([key, entry]) => [text(key), valueOfReply(entry)]),
+  );
 }
 
 export function valueOfReply(reply: Reply): Untyped | null {

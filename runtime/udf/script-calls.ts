@@ -1,10 +1,12 @@
 // What functions in JavaScript and Python share. They declare a schema that nothing holds them to.
 import { fail, quote } from "../errors.js";
+import { text } from "../values/byte-writer.js";
 import { cast } from "../values/cast.js";
 import { toText } from "../values/cast-text.js";
+import type { PigMap } from "../values/pig-map.js";
 import { fromPlain } from "../values/plain.js";
 import { bytearray, fieldType, looseTuple } from "../values/untyped.js";
-import type { Bag, LooseTuple, PigMap, Tuple, Type, Untyped, Value } from "../values/value.js";
+import type { Bag, LooseTuple, Tuple, Type, Untyped, Value } from "../values/value.js";
 import { Typed } from "../values/value.js";
 
 export type ScriptFunction<Result> = (args: Tuple) => Result | null;
@@ -31,7 +33,7 @@ function asTuple(value: Untyped | null, type: Type): Tuple {
   let items: LooseTuple = kind === "tuple" ? ((value as Typed).value as LooseTuple) : [value];
   if (!fields) return items;
   if (kind === "map")
-    items = fields.map(([name]) => ((value as Typed).value as Entries).get(name ?? "") ?? null);
+    items = fields.map(([name]) => ((value as Typed).value as Entries).get(text(name ?? "")));
   if (value && items.length > fields.length) refuse(value, `a tuple of ${fields.length}`);
   return fields.map((_, i) => asDeclared(items[i] ?? null, fieldType(type, i)));
 }
@@ -48,9 +50,7 @@ export function asDeclared(value: Untyped | null, type: Type): Value {
   if (type.kind === "bag" && kind === "tuple")
     return (value.value as LooseTuple).map((item) => asTuple(item, element));
   if (type.kind === "map" && kind === "map")
-    return new Map(
-      Array.from(value.value as Entries, ([key, entry]) => [key, asDeclared(entry, element)]),
-    );
+    return (value.value as Entries).withValues((entry) => asDeclared(entry, element));
   const isNumber = typeof value.value === "number" || typeof value.value === "bigint";
   const isWhole = type.kind === "int" || type.kind === "long" || type.kind === "biginteger";
   return isNumber && isWhole ? fromPlain(value.value, type) : cast(value, bytearray, type);

@@ -1,11 +1,12 @@
 // Converts values to the forms that a TypeScript function declares, and its results back.
 import { fail } from "../errors.js";
 import type { Long } from "../values/long.js";
+import type { PigMap } from "../values/pig-map.js";
 import { fromPlain, toPlain } from "../values/plain.js";
 import { StringReader, textOfString } from "../values/strings.js";
 import type { Text } from "../values/text.js";
 import { bytearray, fieldType } from "../values/untyped.js";
-import type { Bag, PigMap, Tuple, Type, Value } from "../values/value.js";
+import type { Bag, Tuple, Type, Value } from "../values/value.js";
 
 /** What a TypeScript type says beyond its Pig type. Without a form, the value is as `toPlain` gives it. */
 export type Shape = {
@@ -53,7 +54,10 @@ function fieldsConverter({ form, parts = [] }: Shape, type: Type): Converter {
 function mapConverter({ form, parts = [] }: Shape, type: Type, name: string): Converter {
   const convert = converterFor(parts[0], type.element ?? bytearray, `a value of ${name}`);
   return (map) => {
-    const entries = Array.from(map as PigMap, ([key, value]) => [key, convert(value)] as const);
+    const entries = Array.from(
+      map as PigMap,
+      ([key, value]) => [String(key), convert(value)] as const,
+    );
     return form === "map" ? new Map(entries) : Object.fromEntries(entries);
   };
 }

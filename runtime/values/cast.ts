@@ -5,11 +5,12 @@ import { DateTime } from "./datetime.js";
 import { Decimal, decimalFromString } from "./decimal.js";
 import { doubleToInt, doubleToLong, type Long, longFromBigInt, longToInt } from "./long.js";
 import { parseDouble, parseInt32, parseLong } from "./parse-numbers.js";
+import type { PigMap } from "./pig-map.js";
 import { doubleToString } from "./print-numbers.js";
 import { chararray, double, int, long } from "./scalar-types.js";
 import { Text } from "./text.js";
 import { bytearray, fieldType, typeOfKind } from "./untyped.js";
-import type { Bag, Kind, PigMap, Tuple, Type, Untyped, Value } from "./value.js";
+import type { Bag, Kind, Tuple, Type, Untyped, Value } from "./value.js";
 import { Typed } from "./value.js";
 import { defaultZone } from "./zone.js";
 
@@ -54,7 +55,7 @@ function convertParts(value: Present, from: Type, to: Type): Value {
   const convertElement = (element: Value) =>
     cast(element, from.element ?? bytearray, to.element ?? bytearray);
   if (to.kind === "bag") return Array.from(value as Bag, convertElement);
-  return new Map(Array.from(value as PigMap, ([key, entry]) => [key, convertElement(entry)]));
+  return (value as PigMap).withValues(convertElement);
 }
 
 /** Casts between numbers, booleans and datetimes. Undefined where there is no such cast. */

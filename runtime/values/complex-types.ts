@@ -1,24 +1,16 @@
-import { type ByteWriter, text } from "./byte-writer.js";
-import { parseComplex } from "./parse-complex.js";
+import type { ByteWriter } from "./byte-writer.js";
+import {
+  CLOSE_BAG,
+  CLOSE_TUPLE,
+  COMMA,
+  OPEN_BAG,
+  OPEN_TUPLE,
+  parseComplex,
+} from "./parse-complex.js";
+import { PigMap } from "./pig-map.js";
 import { compareValues, identityOf, writeSortKey, writeTextKey } from "./sort-key.js";
-import { compareBytes } from "./text.js";
-import { type Bag, type PigMap, type Schema, type Tuple, type Type, Typed } from "./value.js";
-
-/** Prints the items between brackets, with commas between them. */
-function printList<T>(
-  out: ByteWriter,
-  brackets: string,
-  items: Iterable<T>,
-  printItem: (item: T, index: number) => void,
-): void {
-  let index = 0;
-  out.byte(brackets.charCodeAt(0));
-  for (const item of items) {
-    if (index > 0) out.byte(0x2c);
-    printItem(item, index++);
-  }
-  out.byte(brackets.charCodeAt(1));
-}
+import { compareBytes, compareText, type Text } from "./text.js";
+import { type Bag, type Schema, type Tuple, type Type, Typed } from "./value.js";
 
 /** Tuples of any width, whose fields all have one type, or tuples with a schema. */
 export function tupleOf(typeAt: (index: number) => Type, fields?: Schema): Type<Tuple> {
@@ -27,7 +19,13 @@ export function tupleOf(typeAt: (index: number) => Type, fields?: Schema): Type<
     fields,
     parse: (text) => parseComplex(text, type) as Tuple | null,
     print(out, tuple) {
-      printList(out, "()", tuple, (value, i) => value === null || typeAt(i).print(out, value));
+      out.byte(OPEN_TUPLE);
+      for (let i = 0; i < tuple.length; i++) {
+        const value = tuple[i];
+        if (i > 0) out.byte(COMMA);
+        if (value !== null) typeAt(i).print(out, value);
+      }
+      out.byte(CLOSE_TUPLE);
     },
     write(out, tuple) {
       if (!out.present(tuple)) return;
@@ -66,7 +64,15 @@ export function bag(element: Type<Tuple>, rowName?: string): Type<Bag> {
     element,
     rowName,
     parse: (text) => parseComplex(text, type) as Bag | null,
-    print: (out, rows) => printList(out, "{}", rows, (row) => element.print(out, row)),
+    print(out, rows) {
+      let count = 0;
+      out.byte(OPEN_BAG);
+      for (const row of rows) {
+        if (count++ > 0) out.byte(COMMA);
+        element.print(out, row);
+      }
+      out.byte(CLOSE_BAG);
+    },
     write(out, rows) {
       if (!out.present(rows)) return;
       out.word(rows.length);
@@ -89,14 +95,21 @@ export function bag(element: Type<Tuple>, rowName?: string): Type<Bag> {
 }
 
 /** Pig prints a map that is directly inside a map as Java does: `{a=1, b=null}`. */
-function printMap(out: ByteWriter, map: PigMap, element: Type, nested: boolean): void {
-  printList(out, nested ? "{}" : "[]", map, ([key, entry], index) => {
-    out.appendString(nested ? `${index > 0 ? " " : ""}${key}=` : `${key}#`);
-    if (entry === null) return out.appendString(nested ? "null" : "");
-    const { type, value } = entry instanceof Typed ? entry : { type: element, value: entry };
-    if (type.kind === "map" && type.element) printMap(out, value as PigMap, type.element, true);
+function printMap(out: ByteWriter, { keys, values }: PigMap, element: Type, nested: boolean): void {
+  out.appendString(nested ? "{" : "[");
+  for (let i = 0; i < keys.length; i++) {
+    if (i > 0) out.appendString(nested ? ", " : ",");
+    out.append(keys[i]);
+    out.appendString(nested ? "=" : "#");
+    const entry = values[i];
+    const type = entry instanceof Typed ? entry.type : element;
+    const value = entry instanceof Typed ? entry.value : entry;
+    if (value === null) out.appendString(nested ? "null" : "");
+    else if (type.kind === "map" && type.element)
+      printMap(out, value as PigMap, type.element, true);
     else type.print(out, value);
-  });
+  }
+  out.appendString(nested ? "}" : "]");
 }
 
 export function map(element: Type): Type<PigMap> {
@@ -108,24 +121,25 @@ export function map(element: Type): Type<PigMap> {
     write(out, entries) {
       if (!out.present(entries)) return;
       out.word(entries.size);
-      for (const [key, value] of entries) {
-        out.text(text(key));
-        element.write(out, value);
+      for (let i = 0; i < entries.size; i++) {
+        out.text(entries.keys[i]);
+        element.write(out, entries.values[i]);
       }
     },
     read(row) {
       if (!row.present()) return null;
-      const entries = new Map<string, ReturnType<Type["read"]>>();
+      const entries = new PigMap();
       for (let count = row.word(); count > 0; count--) {
-        entries.set(String(row.text()), element.read(row));
+        entries.keys.push(row.text() as Text);
+        entries.values.push(element.read(row));
       }
       return entries;
     },
     writeSortKey(out, entries) {
       out.int(entries.size);
-      for (const key of [...entries.keys()].sort()) {
-        writeTextKey(out, text(key));
-        writeSortKey(out, entries.get(key) ?? null, element);
+      for (const [key, value] of entries.entries().sort(([a], [b]) => compareText(a, b))) {
+        writeTextKey(out, key);
+        writeSortKey(out, value, element);
       }
     },
     compare: (a, b) => compareBytes(identityOf(a, type), identityOf(b, type)),

@@ -1,15 +1,16 @@
 // Tuples, bags and maps from text, with the leniencies of Pig's loaders: text around the brackets is
 // skipped, surplus fields run into the last one, and a missing bracket makes the whole value null.
+import { PigMap } from "./pig-map.js";
 import { sameBytes, type Text } from "./text.js";
 import type { Tuple, Type, Value } from "./value.js";
 
-const OPEN_TUPLE = 0x28;
-const CLOSE_TUPLE = 0x29;
+export const OPEN_TUPLE = 0x28;
+export const CLOSE_TUPLE = 0x29;
 const OPEN_MAP = 0x5b;
 const CLOSE_MAP = 0x5d;
-const OPEN_BAG = 0x7b;
-const CLOSE_BAG = 0x7d;
-const COMMA = 0x2c;
+export const OPEN_BAG = 0x7b;
+export const CLOSE_BAG = 0x7d;
+export const COMMA = 0x2c;
 const HASH = 0x23;
 
 /** Has the top bit of a word's first byte that is 0, and perhaps of later ones. */
@@ -136,13 +137,13 @@ export class ComplexReader {
     return rows;
   }
 
-  private map(valueType: Type): Map<string, Value> {
-    const map = new Map<string, Value>();
+  private map(valueType: Type): PigMap {
+    const map = new PigMap();
     for (let hasMore = this.enterMap(); hasMore;) {
       hasMore = this.skipEntry();
       const key = this.text.slice(this.keyStart, Math.max(this.keyStart, this.valueStart - 1));
       const value = this.entryValue();
-      map.set(key.toString(), value && valueType.parse(value));
+      map.set(key, value && valueType.parse(value));
     }
     return map;
   }

@@ -5,9 +5,10 @@ import { text } from "./byte-writer.js";
 import { DateTime } from "./datetime.js";
 import { Decimal, decimalFromString } from "./decimal.js";
 import { longFromBigInt } from "./long.js";
+import { mapOfEntries, type PigMap } from "./pig-map.js";
 import { Text, textFromBytes } from "./text.js";
 import { bytearray, fieldType, typeOfKind } from "./untyped.js";
-import type { Bag, Kind, PigMap, Tuple, Type, Value } from "./value.js";
+import type { Bag, Kind, Tuple, Type, Value } from "./value.js";
 import { Typed } from "./value.js";
 import { defaultZone } from "./zone.js";
 
@@ -59,7 +60,9 @@ export function toPlain(value: Value, type: Type): Plain {
   const element = type.element ?? bytearray;
   if (type.kind === "bag") return Array.from(value as Bag, (row) => toPlain(row, element));
   if (type.kind === "map") {
-    return Object.fromEntries(Array.from(value as PigMap, ([k, v]) => [k, toPlain(v, element)]));
+    return Object.fromEntries(
+      Array.from(value as PigMap, ([k, v]) => [String(k), toPlain(v, element)]),
+    );
   }
   const properties = propertiesOf(type);
   if (!properties) return (value as Tuple).map((field) => toPlain(field, bytearray));
@@ -96,7 +99,9 @@ function fromObject(value: object, type: Type): Value | undefined {
   }
   if (type.kind === "map") {
     const entries = value instanceof Map ? [...value] : Object.entries(value);
-    return new Map(entries.map(([key, entry]) => [String(key), fromPlain(entry, element)]));
+    return mapOfEntries(
+      entries.map(([key, entry]) => [text(String(key)), fromPlain(entry, element)]),
+    );
   }
   const properties = propertiesOf(type);
   const items = Array.isArray(value) || !properties ? Object.values(value) : undefined;

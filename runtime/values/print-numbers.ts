@@ -58,8 +58,10 @@ function shortestToString(value: number): string {
   if (!Number.isFinite(value)) return String(value);
   if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
   if (magnitude >= 1e-3 && magnitude < 1e7) return value % 1 === 0 ? `${value}.0` : String(value);
-  const [digits, exponent] = value.toExponential().split("e");
-  return `${digits}${digits.includes(".") ? "" : ".0"}E${Number(exponent)}`;
+  const printed = value.toExponential();
+  const e = printed.indexOf("e");
+  const exponent = printed.slice(e + (magnitude < 1 ? 1 : 2));
+  return `${printed.slice(0, e)}${printed.includes(".") ? "" : ".0"}E${exponent}`;
 }
 
 export function doubleToString(value: number): string {

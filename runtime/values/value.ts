@@ -1,6 +1,7 @@
 import type { ByteWriter } from "./byte-writer.js";
 import type { DateTime } from "./datetime.js";
 import type { Decimal } from "./decimal.js";
+import type { PigMap } from "./pig-map.js";
 import type { RowReader, RowWriter } from "./row-encoding.js";
 import type { Text } from "./text.js";
 
@@ -21,17 +22,7 @@ export type Kind =
 
 /** Any value. It doesn't say its own type: an int and a double are both numbers. */
 export type Value =
-  | null
-  | boolean
-  | number
-  | bigint
-  | Decimal
-  | DateTime
-  | Text
-  | Typed
-  | Tuple
-  | Bag
-  | ReadonlyMap<string, Value>;
+  null | boolean | number | bigint | Decimal | DateTime | Text | Typed | Tuple | Bag | PigMap;
 
 export type Tuple = readonly Value[];
 
@@ -39,8 +30,6 @@ export type Tuple = readonly Value[];
 export interface Bag<Row extends Tuple = Tuple> extends Iterable<Row> {
   readonly length: number;
 }
-
-export type PigMap<Entry = Value> = ReadonlyMap<string, Entry>;
 
 /**
  * A typed value in a field that has no declared type. The type is a scalar one, or that of a tuple,

@@ -2,7 +2,7 @@
 import * as pig from "pigc/runtime";
 import { keyValueLoader, normalize } from "./udfs.js";
 
-pig.requireVersion("0.1");
+pig.requireVersion("0.2");
 
 export interface SortedRow {
   page: string | null;

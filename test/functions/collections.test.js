@@ -107,3 +107,21 @@ test.each([
 ])("%s is refused", async (call, message) => {
   expect(await failureOf(call, NUMBERS, ["{(1)}"])).toContain(message);
 });
+
+test.for([3, 17, 40, 5000])("a map of %i keys has each once, with its last value", async (size) => {
+  const entries = (value) => Array.from({ length: size }, (_, i) => `ké${i}#${value + i}`);
+  const last = `ké${size - 1}`;
+  const statements = `g = GROUP r BY m; k = FOREACH g GENERATE group AS m, COUNT(r) AS n;
+    x = FOREACH k GENERATE n, SIZE(m), m#'${last}', m#'k', SIZE(INVERSEMAP(m)), SIZE(VALUESET(m));`;
+  const lines = [`[${entries(0)},${entries(7)}]`, `[${entries(7).reverse()}]`];
+  expect(await dumpOf(statements, "m:map[int]", lines)).toEqual([
+    `(2,${size},${size + 6},,${size},${size})`,
+  ]);
+});
+
+test("a map's keys outlast the block that they were read from", async () => {
+  const lines = Array.from({ length: 100_000 }, (_, i) => `${i}\t[key${i}#${i}]`);
+  const statements = `top = LIMIT r 1; g = GROUP r ALL; DEFINE Least ExtremalTupleByNthField('1', 'min');
+    x = FOREACH g GENERATE Least(r), top.m;`;
+  expect(await dumpOf(statements, "n:int, m:map[int]", lines)).toEqual(["((0,[key0#0]),[key0#0])"]);
+});

@@ -39,7 +39,7 @@ test.each([
   ["[]", null],
 ])("the key k of %s is %s, whether or not the map is made", (map, expected) => {
   const whole = pig.map(pig.bytearray).parse(view(map));
-  expect(whole.get("k")?.toString() ?? null).toBe(expected);
+  expect(whole.get(view("k"))?.toString() ?? null).toBe(expected);
   expect(pig.lookUpInText(view(map), view("k"))?.toString() ?? null).toBe(expected);
 });
 

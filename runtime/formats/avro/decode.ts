@@ -2,6 +2,7 @@ import { text, wellFormed } from "../../values/byte-writer.js";
 import { cast, untyped } from "../../values/cast.js";
 import { bag, map, tuple } from "../../values/complex-types.js";
 import { type Long, longFromBigInt } from "../../values/long.js";
+import { PigMap } from "../../values/pig-map.js";
 import { boolean, chararray, double, float, int, long } from "../../values/scalar-types.js";
 import { Text } from "../../values/text.js";
 import { bytearray, looseTuple } from "../../values/untyped.js";
@@ -191,9 +192,9 @@ function decoderOf(avro: AvroType, records: Records): Decoder {
       return {
         type: map(type),
         read(from) {
-          const entries = new Map<string, Value>();
+          const entries = new PigMap();
           for (let left = from.run(); left > 0; left = left - 1 || from.run())
-            entries.set(from.text().toString(), read(from));
+            entries.set(from.text(), read(from));
           return entries;
         },
       };

@@ -1,15 +1,15 @@
 import { fail, quote } from "../../errors.js";
-import { type ByteWriter, text } from "../../values/byte-writer.js";
+import type { ByteWriter } from "../../values/byte-writer.js";
 import { cast } from "../../values/cast.js";
 import { toText } from "../../values/cast-text.js";
 import type { Long } from "../../values/long.js";
+import type { PigMap } from "../../values/pig-map.js";
 import { boolean, chararray, double, int, long } from "../../values/scalar-types.js";
 import { Text } from "../../values/text.js";
 import { bytearray, fieldType, looseBag, looseMap, looseTuple } from "../../values/untyped.js";
 import {
   type Bag,
   type Kind,
-  type PigMap,
   type Tuple,
   type Type,
   Typed,
@@ -177,7 +177,7 @@ function encoderOf(avro: AvroType, type: Type, path: string): Encoder {
         const entries = as(own, value) as PigMap;
         if (entries.size > 0) writeLong(out, entries.size);
         for (const [key, entry] of entries) {
-          writeText(out, text(key));
+          writeText(out, key);
           write(out, entry);
         }
         out.byte(0);

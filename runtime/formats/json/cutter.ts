@@ -1,5 +1,6 @@
 import { quote } from "../../errors.js";
 import { ByteWriter, wellFormed } from "../../values/byte-writer.js";
+import { PigMap } from "../../values/pig-map.js";
 import { chararray } from "../../values/scalar-types.js";
 import { type Text, wordsOf } from "../../values/text.js";
 import { bytearray } from "../../values/untyped.js";
@@ -156,7 +157,7 @@ export class JsonCutter implements Cutter {
         ? rows
         : null;
     }
-    const map = new Map<string, Value>();
+    const map = new PigMap();
     return reader.items(at, (form, start, end, key) =>
       map.set(key, this.mapValue(form, start, end, element)),
     )

@@ -1,6 +1,7 @@
 import { wellFormed } from "../../values/byte-writer.js";
 import { toText } from "../../values/cast-text.js";
 import { parseDouble } from "../../values/parse-numbers.js";
+import { PigMap } from "../../values/pig-map.js";
 import { chararray, double } from "../../values/scalar-types.js";
 import type { Text } from "../../values/text.js";
 import { looseBag, looseMap } from "../../values/untyped.js";
@@ -44,7 +45,7 @@ class MapReader {
   private nested(at: number): Typed {
     const { reader } = this;
     if (reader.scanner.bytes[at] === OPEN_OBJECT) {
-      const map = new Map<string, Typed | null>();
+      const map = new PigMap<Typed | null>();
       if (!reader.items(at, (form, start, end, key) => map.set(key, this.value(form, start, end))))
         this.wellFormed = false;
       return new Typed(looseMap, map);

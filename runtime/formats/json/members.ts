@@ -2,10 +2,19 @@ import { text } from "../../values/byte-writer.js";
 import { sameBytes, type Text } from "../../values/text.js";
 import type { Schema } from "../../values/value.js";
 import { QUOTE } from "../line-scanner.js";
-import { hashOf } from "./keys.js";
 import { CLOSE_OBJECT, COLON, COMMA, type JsonReader, MALFORMED, STRING } from "./reader.js";
 
 const ABSENT = MALFORMED;
+
+/** A hash of a key's length and both ends. */
+function hashOf(view: DataView, start: number, end: number): number {
+  const length = end - start;
+  const ends =
+    length < 4
+      ? view.getInt32(start, true) & ((1 << (length << 3)) - 1)
+      : Math.imul(view.getInt32(start, true), 31) + view.getInt32(end - 4, true);
+  return Math.imul(ends + length, 0x9e3779b1);
+}
 
 /** Finds the members of objects that a schema's fields name. */
 export class Members {

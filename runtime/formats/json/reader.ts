@@ -2,7 +2,6 @@ import { sameBytes, Text } from "../../values/text.js";
 import { CR, LF, type LineScanner, QUOTE } from "../line-scanner.js";
 import type { LineSyntax } from "../lines.js";
 import { BACKSLASH, unescapeInPlace } from "./escapes.js";
-import { keyName } from "./keys.js";
 import { buildText, text } from "../../values/byte-writer.js";
 
 export const OPEN_OBJECT = 0x7b;
@@ -25,6 +24,8 @@ const ESCAPED_STRING = 5;
 
 export const JSON_LINES: LineSyntax = { delimiter: BACKSLASH, quote: QUOTE };
 
+/** What the items of an array have. */
+let noKey: Text | undefined;
 let words: Text[] | undefined;
 
 /**
@@ -126,15 +127,12 @@ export class JsonReader {
   }
 
   /** Visits the items of the array or object at an offset, which may move the reader. False if it is malformed. */
-  items(
-    at: number,
-    visit: (form: number, start: number, end: number, key: string) => void,
-  ): boolean {
+  items(at: number, visit: (form: number, start: number, end: number, key: Text) => void): boolean {
     this.seek(at + 1);
     const closer = this.scanner.bytes[at] + 2;
     if (this.accept(closer)) return true;
     do {
-      const key = closer === CLOSE_OBJECT ? this.key() : "";
+      const key = closer === CLOSE_OBJECT ? this.key() : (noKey ??= text(""));
       const first = this.peek();
       const start = this.at;
       const form = key === null ? MALFORMED : this.value(first);
@@ -146,13 +144,11 @@ export class JsonReader {
     return this.accept(closer);
   }
 
-  private key(): string | null {
+  private key(): Text | null {
     if (this.peek() !== QUOTE) return null;
     const start = this.at;
     const form = this.string();
     const end = this.at;
-    return form !== MALFORMED && this.accept(COLON)
-      ? keyName(this.content(form, start, end))
-      : null;
+    return form !== MALFORMED && this.accept(COLON) ? this.content(form, start, end) : null;
   }
 }

@@ -1,10 +1,11 @@
 import { buildText, ByteWriter, text, wellFormed } from "../../values/byte-writer.js";
 import { toText } from "../../values/cast-text.js";
 import type { Long } from "../../values/long.js";
+import type { PigMap } from "../../values/pig-map.js";
 import { printDouble, printLong } from "../../values/print-numbers.js";
 import { Text } from "../../values/text.js";
 import { bytearray, looseTuple } from "../../values/untyped.js";
-import type { Bag, PigMap, Schema, Tuple, Type, Value } from "../../values/value.js";
+import type { Bag, Schema, Tuple, Type, Value } from "../../values/value.js";
 import { LF } from "../line-scanner.js";
 import { type BufferedSink, FLUSH_BYTES } from "../part-writer.js";
 import { needsSchema, storedNames } from "../writers.js";
@@ -81,7 +82,7 @@ function printerOf(type: Type, name: string | null): Printer {
         out.byte(OPEN_OBJECT);
         for (const [key, value] of map as PigMap) {
           if (!first) out.byte(COMMA);
-          printString(out, text(key));
+          printString(out, key);
           out.byte(COLON);
           print(out, value, printValue);
           first = false;

@@ -7,6 +7,7 @@ import { bag, map, tuple } from "../../values/complex-types.js";
 import { DateTime } from "../../values/datetime.js";
 import { Decimal } from "../../values/decimal.js";
 import type { Long } from "../../values/long.js";
+import { mapOfEntries } from "../../values/pig-map.js";
 import {
   bigdecimal,
   biginteger,
@@ -141,12 +142,11 @@ function list({ element: { name } }: SchemaTree, repeated: SchemaTree): Column {
 
 function mapOf(entry: SchemaTree): Column {
   const [key, value] = entry.children.map((child) => within(child, columnOf(child)));
-  const keyOf = (raw: unknown) => toText(key.convert(raw) ?? text(""), key.type).toString();
+  const keyOf = (raw: unknown) => toText(key.convert(raw) ?? text(""), key.type);
   return within(
     entry,
-    column(
-      map(value.type),
-      (entries: unknown[]) => new Map(entries.map((raw) => [keyOf(raw), value.convert(raw)])),
+    column(map(value.type), (entries: unknown[]) =>
+      mapOfEntries(entries.map((raw) => [keyOf(raw), value.convert(raw)])),
     ),
   );
 }

@@ -1,14 +1,15 @@
 // Splits Pig's values into Parquet's leaf columns. Beside each value, a leaf records how many of its
 // ancestors are present (the definition level) and which of them starts anew (the repetition level).
 import type { SchemaElement } from "hyparquet-writer";
-import { ByteWriter, text } from "../../values/byte-writer.js";
+import { ByteWriter } from "../../values/byte-writer.js";
 import { toText } from "../../values/cast-text.js";
 import type { DateTime } from "../../values/datetime.js";
 import { type Long, longToInt } from "../../values/long.js";
+import type { PigMap } from "../../values/pig-map.js";
 import { chararray } from "../../values/scalar-types.js";
 import { Text } from "../../values/text.js";
 import { bytearray, looseTuple } from "../../values/untyped.js";
-import type { Bag, PigMap, Schema, Tuple, Type, Value } from "../../values/value.js";
+import type { Bag, Schema, Tuple, Type, Value } from "../../values/value.js";
 import { distinctNames } from "../distinct-names.js";
 import { needsSchema, storedNames } from "../writers.js";
 
@@ -181,7 +182,7 @@ export class Columns {
     return (map, repetition) => {
       if ((map as PigMap).size === 0) return empty(repetition);
       for (const [name, item] of map as PigMap) {
-        key(text(name), repetition);
+        key(name, repetition);
         value(item, repetition);
         repetition = entry.repetition;
       }

@@ -1,12 +1,13 @@
 // Turning one kind of collection into another.
 import { fail } from "../../errors.js";
-import { buildText, ByteWriter, text, wellFormed } from "../../values/byte-writer.js";
+import { buildText, ByteWriter, wellFormed } from "../../values/byte-writer.js";
 import { untyped } from "../../values/cast.js";
 import { toText } from "../../values/cast-text.js";
+import { PigMap } from "../../values/pig-map.js";
 import { chararray } from "../../values/scalar-types.js";
 import { Text } from "../../values/text.js";
 import { fieldType, looseBag } from "../../values/untyped.js";
-import type { Bag, LooseTuple, PigMap, Tuple, Type, Untyped, Value } from "../../values/value.js";
+import type { Bag, LooseTuple, Tuple, Type, Untyped, Value } from "../../values/value.js";
 import { Typed } from "../../values/value.js";
 
 export function bagToString(bag: Bag, delimiter: Text, rowType: Type): Text {
@@ -38,11 +39,11 @@ export function bagToTuple(bag: Bag, rowType: Type): LooseTuple {
 }
 
 export function inverseMap(map: PigMap, valueType: Type): PigMap<Untyped> {
-  const inverse = new Map<string, Typed>();
+  const inverse = new PigMap<Typed>();
   for (const [key, value] of map) {
     if (value === null) fail("bad-argument", "INVERSEMAP can't make a key of a null value");
-    const newKey = (value instanceof Text ? value : toText(value, valueType)).toString();
-    const row = [new Typed(chararray, text(key))];
+    const newKey = value instanceof Text ? value : toText(value, valueType);
+    const row = [new Typed(chararray, key)];
     const known = inverse.get(newKey);
     if (known) (known.value as LooseTuple[]).push(row);
     else inverse.set(newKey, new Typed(looseBag, [row]));

@@ -1,8 +1,8 @@
 import { PigError, quote } from "../../errors.js";
 import { warn } from "../../running.js";
 import { buildText, type ByteWriter } from "../../values/byte-writer.js";
+import type { PigMap } from "../../values/pig-map.js";
 import type { Text } from "../../values/text.js";
-import type { PigMap } from "../../values/value.js";
 import { trim } from "../text/edit.js";
 import { type Pattern, patternOrProblem, warnOf } from "./pattern.js";
 

@@ -5,9 +5,9 @@ import { warn } from "../../running.js";
 import { buildText, text as textOf } from "../../values/byte-writer.js";
 import { toText } from "../../values/cast-text.js";
 import { parseDouble } from "../../values/parse-numbers.js";
+import { PigMap } from "../../values/pig-map.js";
 import { double } from "../../values/scalar-types.js";
 import type { Text } from "../../values/text.js";
-import type { PigMap } from "../../values/value.js";
 
 const SPACE = 0x20;
 const QUOTE = 0x22;
@@ -108,10 +108,10 @@ export function jsonToMap(json: Text): PigMap<Text | null> | null {
       message: `${quote(source)} is not a JSON object, so it became null`,
     }));
   }
-  const map = new Map<string, Text | null>();
+  const map = new PigMap<Text | null>();
   const cutter = new JsonCutter(json);
   while (cutter.take() !== CLOSE && cutter.peek() === QUOTE) {
-    const key = cutter.string().toString();
+    const key = cutter.string();
     cutter.take();
     map.set(key, cutter.value());
   }

@@ -31,7 +31,7 @@ export function asString(value: PathValue): string {
 
 function withoutExponent(printed: string): string {
   const [digits, exponent] = printed.replace(/^-|\./g, "").split("e");
-  const zeros = "0".repeat(Math.max(0, -exponent - 1));
+  const zeros = "0".repeat(Math.max(0, -Number(exponent) - 1));
   const whole = +exponent < 0 ? `0.${zeros}${digits}` : digits.padEnd(+exponent + 1, "0");
   return printed.startsWith("-") ? `-${whole}` : whole;
 }

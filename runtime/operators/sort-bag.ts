@@ -25,6 +25,19 @@ function insert<Row>(sorted: Row[], row: Row, compare: Compare<Row>, limit: numb
   sorted[at] = row;
 }
 
+function insertIfNew<Row>(sorted: Row[], row: Row, compare: Compare<Row>): void {
+  let low = 0;
+  for (let high = sorted.length; low < high;) {
+    const middle = (low + high) >> 1;
+    const order = compare(row, sorted[middle]);
+    if (order === 0) return;
+    if (order < 0) high = middle;
+    else low = middle + 1;
+  }
+  for (let at = sorted.push(row) - 1; at > low; at--) sorted[at] = sorted[at - 1];
+  sorted[low] = row;
+}
+
 function sortedRows<Row>(rows: readonly Row[], compare: Compare<Row>): Row[] {
   if (rows.length > FEW) return rows.toSorted(compare);
   const sorted: Row[] = [];
@@ -128,8 +141,9 @@ export function distinctBag<Row extends Tuple>(bag: Bag<Row> | null, rowType: Ty
   if (bag === null) return [];
   if (bag instanceof StreamedBag || bag.length > FEW)
     return sortLarge<Row>(bag, compare, rowType, true);
-  const sorted = sortedRows(bag as readonly Row[], compare);
-  return sorted.filter((row, i) => i === 0 || compare(sorted[i - 1], row) !== 0);
+  const sorted: Row[] = [];
+  for (const row of bag as readonly Row[]) insertIfNew(sorted, row, compare);
+  return sorted;
 }
 
 /** The first rows of the sorted bag. */

@@ -25,6 +25,7 @@ export function cast<T extends Present>(value: Value, from: Type, to: Type<T>): 
 /** Puts a value into a field that has no declared type. */
 export function untyped(value: Present, type: Type): Untyped {
   if (type.kind === "bytearray") return value as Untyped;
+  if (type.kind !== "tuple" && !type.element) return new Typed(type, value);
   const loose = typeOfKind(type.kind);
   return new Typed(loose, cast(value, type, loose) ?? value);
 }

@@ -104,3 +104,11 @@ test.each([
   const failure = await failureOf(call, "b:{(t:long)}", ["{(2),(1)}"], `DEFINE F ${definition};`);
   expect(failure).toContain(message);
 });
+
+test("RandomUUID gives different UUIDs of version 4, with every digit in use", async () => {
+  const rows = await generate("RandomUUID()", "n:int", Array(1000).fill(1));
+  for (const row of rows)
+    expect(row).toMatch(/^\([\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}\)$/);
+  expect(new Set(rows).size).toBe(1000);
+  for (const at of [1, 2, 3, 4, 36]) expect(new Set(rows.map((row) => row[at])).size).toBe(16);
+});

@@ -1,6 +1,6 @@
 import { fail } from "../../errors.js";
 import { running, type Surroundings } from "../../running.js";
-import { text } from "../../values/byte-writer.js";
+import { buildText } from "../../values/byte-writer.js";
 import type { Text } from "../../values/text.js";
 import { random } from "../random-stream.js";
 
@@ -49,18 +49,23 @@ export function randomInt(lowest: number, highest: number): number {
   return lowest + Math.floor(random() * (highest - lowest + 1));
 }
 
-const UUID_FORM = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
-const HEX_DIGITS = "0123456789abcdef";
+/** Sixteen bits as four hexadecimal digits, the first in the highest byte. */
+function hexDigits(bits: number): number {
+  const bytes = ((bits & 0xff00) << 8) | (bits & 0xff);
+  const values = ((bytes << 4) | bytes) & 0x0f0f0f0f;
+  const letters = ((values + 0x06060606) >> 4) & 0x01010101;
+  return values + 0x30303030 + letters * 0x27;
+}
 
 /** A version 4 UUID from the task's stream, so that a retried task gives the same ones. */
 export function randomUuid(): Text {
-  const uuid = text(UUID_FORM);
-  let bits = 0;
-  for (let i = 0; i < UUID_FORM.length; i++, bits >>>= 4) {
-    if (i % 8 === 0) bits = (random() * 2 ** 32) >>> 0;
-    const place = UUID_FORM[i];
-    if (place !== "x" && place !== "y") continue;
-    uuid.bytes[uuid.start + i] = HEX_DIGITS.charCodeAt(place === "x" ? bits & 15 : 8 + (bits & 3));
+  const out = buildText();
+  for (let group = 0; group < 8; group++) {
+    let bits = (random() * 0x10000) | 0;
+    if (group === 3) bits = (bits & 0x0fff) | 0x4000;
+    if (group === 4) bits = (bits & 0x3fff) | 0x8000;
+    if (group >= 2 && group <= 5) out.byte(0x2d);
+    out.word(hexDigits(bits));
   }
-  return uuid;
+  return out.take();
 }

@@ -124,6 +124,7 @@ export const USER_FUNCTIONS = [
   ["my.size(accented)", "SIZE(accented)"],
   ["my.grade(n)", "(n < 500 ? 'low' : 'high')"],
   ["my.same(line)", "line"],
+  ["my.trim(line)", "TRIM(line)"],
   ["my.start(line)", "SUBSTRING(line, 0, 20)"],
   ["my.upper(word)", "UPPER(word)"],
   ["my.upper(line)", "UPPER(line)"],

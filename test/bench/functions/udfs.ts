@@ -7,6 +7,7 @@ export const between = (low: number, high: number, n: number) => low <= n && n <
 export const size = (text: string): Int => text.length;
 export const grade = (n: number): string => (n < 500 ? "low" : "high");
 export const same = (text: string) => text;
+export const trim = (text: string) => text.trim();
 export const start = (text: string) => text.slice(0, 20);
 export const upper = (text: string) => text.toUpperCase();
 export const exclaim = (text: string) => `${text}!`;

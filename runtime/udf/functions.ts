@@ -48,12 +48,6 @@ export function implementationOf(exported: unknown, usage: Usage): Callable {
   }
 }
 
-/** V8 is slow to find that two strings of one length differ, so the first character is tried first. */
-function isSameString(a: unknown, b: unknown): boolean {
-  if (typeof a !== "string" || typeof b !== "string" || a.length !== b.length) return false;
-  return a.length > 0 && a.charCodeAt(0) === b.charCodeAt(0) && a === b;
-}
-
 export function userFunction<Result extends NonNullable<Value>>(
   exported: unknown,
   usage: Usage,
@@ -66,12 +60,17 @@ export function userFunction<Result extends NonNullable<Value>>(
   const { length } = converters;
   const [first, second, third, fourth] = converters;
   const convert = resultConverterFor(gives) as (plain: unknown) => Result | null;
-  const result =
-    gives.kind === "chararray"
-      ? (plain: unknown) => (typeof plain === "string" ? plain : convert(plain))
-      : convert;
-  // A function that cleans a text often gives it back as it was, which then needs no encoding.
-  const keepsTexts = gives.kind === "chararray" && fieldType(takes, 0).kind === "chararray";
+  const givesText = gives.kind === "chararray";
+  const result = (plain: unknown) =>
+    givesText && typeof plain === "string" ? plain : convert(plain);
+  let mayEcho = givesText && fieldType(takes, 0).kind === "chararray";
+  /** A function that cleans a text often gives it back as it was, which then needs no encoding. */
+  const isEcho = (plain: unknown, given: unknown) => {
+    if (typeof plain !== "string" || typeof given !== "string" || plain.length !== given.length)
+      return false;
+    // V8 is slow to find that two strings of one length differ, so that happens only once.
+    return (mayEcho = plain === given);
+  };
   let implementation: Callable | undefined;
   // The two forms differ only in that the first makes no array, which halves the cost of a call.
   if (length >= 1 && length <= 4) {
@@ -84,7 +83,7 @@ export function userFunction<Result extends NonNullable<Value>>(
         else if (length === 2) plain = call(w, (x = second(b)));
         else if (length === 3) plain = call(w, (x = second(b)), (y = third(c)));
         else plain = call(w, (x = second(b)), (y = third(c)), (z = fourth(d)));
-        return keepsTexts && isSameString(plain, w) ? (a as Result) : result(plain);
+        return mayEcho && isEcho(plain, w) ? (a as Result) : result(plain);
       } catch (error) {
         throw userFailure(error, usage, [w, x, y, z].slice(0, length));
       }

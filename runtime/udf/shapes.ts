@@ -80,34 +80,20 @@ export function converterFor(shape: Shape, type: Type, name: string): Converter 
           `${name} is null, which its TypeScript type doesn't allow`,
           "add `| null` to the type, or FILTER such rows out",
         );
-  if (type.kind === "chararray") {
-    const reader = new StringReader();
-    return (value) => (value === null ? forNull() : reader.stringOf(value as Text));
-  }
-  if (type.kind === "int" || type.kind === "double") return (value) => value ?? forNull();
-  if (type.kind === "long") return (value) => (value === null ? forNull() : BigInt(value as Long));
+  const { kind } = type;
+  const reader = new StringReader();
   const convert = presentConverter(shape, type, name);
-  return (value) => (value === null ? forNull() : convert(value));
+  // With one function for every type, V8 inlines it however many functions a script calls.
+  return (value) => {
+    if (value === null) return forNull();
+    if (kind === "chararray") return reader.stringOf(value as Text);
+    if (kind === "int" || kind === "double") return value;
+    return kind === "long" ? BigInt(value as Long) : convert(value);
+  };
 }
 
-/** `fromPlain` for one type, with the usual cases decided once instead of for each value. */
-export function resultConverterFor(type: Type): (plain: unknown) => Value {
-  const { kind, fields = [] } = type;
-  if (kind === "double")
-    return (plain) => (typeof plain === "number" ? plain : fromPlain(plain, type));
-  if (kind === "boolean")
-    return (plain) => (typeof plain === "boolean" ? plain : fromPlain(plain, type));
-  if (kind === "int")
-    return (plain) =>
-      typeof plain === "number" && plain === (plain | 0) ? plain | 0 : fromPlain(plain, type);
-  if (kind === "chararray")
-    return (plain) => (typeof plain === "string" ? textOfString(plain) : fromPlain(plain, type));
-  if (kind === "long") {
-    return (plain) => {
-      const number = typeof plain === "bigint" ? Number(plain) : NaN;
-      return Number.isSafeInteger(number) ? number : fromPlain(plain, type);
-    };
-  }
+function otherResultConverter(type: Type): (plain: unknown) => Value {
+  const { fields = [] } = type;
   if (fields.length === 0 || fields.some(([name]) => name === null || name in Object.prototype))
     return (plain) => fromPlain(plain, type);
   const parts = fields.map(([name, part]) => ({
@@ -117,5 +103,25 @@ export function resultConverterFor(type: Type): (plain: unknown) => Value {
   return (plain) => {
     if (typeof plain !== "object" || plain === null) return fromPlain(plain, type);
     return parts.map(({ name, convert }) => convert((plain as Record<string, unknown>)[name]));
+  };
+}
+
+/** `fromPlain` for one type, with shortcuts for the usual results. */
+export function resultConverterFor(type: Type): (plain: unknown) => Value {
+  const { kind } = type;
+  const convert = otherResultConverter(type);
+  return (plain) => {
+    if (typeof plain === "number") {
+      if (kind === "double") return plain;
+      if (kind === "int" && plain === (plain | 0)) return plain | 0;
+    } else if (typeof plain === "string") {
+      if (kind === "chararray") return textOfString(plain);
+    } else if (typeof plain === "bigint") {
+      const number = Number(plain);
+      if (kind === "long" && Number.isSafeInteger(number)) return number;
+    } else if (typeof plain === "boolean" && kind === "boolean") {
+      return plain;
+    }
+    return convert(plain);
   };
 }

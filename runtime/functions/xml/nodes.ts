@@ -102,7 +102,7 @@ export const AXES = {
   self,
   descendant,
   child: (from, test, found) => addSiblings(from, from.index + 1, test, found),
-  "descendant-or-self"(from, test, found) {
+  "descendant-or-self": (from, test, found) => {
     self(from, test, found);
     descendant(from, test, found);
   },
@@ -110,22 +110,22 @@ export const AXES = {
   ancestor: ({ parent }, test, found) => parent && ancestorOrSelf(parent, test, found),
   "ancestor-or-self": ancestorOrSelf,
   following: (from, test, found) => addBetween(from, from.end, from.document.length, test, found),
-  "following-sibling"({ parent, isChild, end }, test, found) {
+  "following-sibling": ({ parent, isChild, end }, test, found) => {
     if (parent && isChild) addSiblings(parent, end, test, found);
   },
-  preceding({ document, index }, test, found) {
+  preceding: ({ document, index }, test, found) => {
     for (let i = Math.ceil(index) - 1; i > 0; i--)
       if (document[i].isChild && document[i].end <= index) self(document[i], test, found);
   },
-  "preceding-sibling"({ document, index, parent, isChild }, test, found) {
+  "preceding-sibling": ({ document, index, parent, isChild }, test, found) => {
     for (let i = index - 1; parent && isChild && i > parent.index; i--)
       if (document[i].isChild && document[i].parent === parent) self(document[i], test, found);
   },
-  attribute({ document, index, end }, test, found) {
+  attribute: ({ document, index, end }, test, found) => {
     for (let i = index + 1; i < end && document[i].kind === "attribute"; i++)
       self(document[i], test, found);
   },
-  namespace(from, test, found) {
+  namespace: (from, test, found) => {
     if (from.kind !== "element") return;
     const uris = new Map<string, string>();
     for (let binding: Binding | null = from.bindings; binding; binding = binding.outer)

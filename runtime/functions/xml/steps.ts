@@ -1,6 +1,6 @@
 // The steps of a location path.
 import { AXES, type AxisName, declaredUri, malformed, namespaceOf } from "./nodes.js";
-import type { Axis, NodeTest, XmlNode } from "./nodes.js";
+import type { NodeTest, XmlNode } from "./nodes.js";
 import { asBoolean, asNodes, inOrder, type Path } from "./values.js";
 
 export interface Step {
@@ -44,7 +44,7 @@ export function filtered(nodes: XmlNode[], predicates: readonly Path[]): XmlNode
 }
 
 function stepFunction({ axis, test, predicates }: Step): (from: XmlNode[]) => XmlNode[] {
-  const walk: Axis = AXES[axis];
+  const walk = AXES[axis];
   const isBackwards = /^(ancestor|preceding)/.test(axis);
   const skipsNested = axis.startsWith("descendant") && predicates.length === 0;
   const select = (node: XmlNode) => {

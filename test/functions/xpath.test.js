@@ -153,6 +153,9 @@ test("documents may be very deep or wide", () => {
   const count = 200_000;
   const deep = `${"<a>".repeat(count)}x${"</a>".repeat(count)}`;
   expect(valueOf(deep, "concat(count(//a//a), count(//a/..), .)")).toBe(`${count - 1}${count}x`);
+  const wide = `<a>${"<b/>".repeat(count)}</a>`;
+  for (const axis of ["following", "following-sibling", "preceding", "preceding-sibling"])
+    expect(valueOf(wide, `count(a/b/${axis}::b[2])`)).toBe(String(count - 2));
   const attributes = Array.from({ length: count }, (_, i) => ` a${i}="1"`).join("");
   expect(valueOf(`<a${attributes}/>`, "sum(a/@*)")).toBe(String(count));
 });

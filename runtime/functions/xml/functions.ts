@@ -1,5 +1,5 @@
 // The functions of XPath 1.0. As in Java, positions in a string count UTF-16 units.
-import { AXES, malformed, namespaceOf, textIn, type XmlNode } from "./nodes.js";
+import { AXES, malformed, namespaceOf, nodesOn, textIn, type XmlNode } from "./nodes.js";
 import { asBoolean, asNodes, asNumber, asString, type Path, type PathValue } from "./values.js";
 
 type Compute = (args: PathValue[], node: XmlNode, position: number, size: number) => PathValue;
@@ -40,9 +40,9 @@ function translate(args: PathValue[]): string {
 }
 
 function hasLanguage([wanted]: PathValue[], node: XmlNode): boolean {
-  const found: XmlNode[] = [];
+  let found: XmlNode[] = [];
   for (let at: XmlNode | null = node; at && found.length === 0; at = at.parent)
-    AXES.attribute(at, ({ prefix, name }) => prefix === "xml" && name === "lang", found);
+    found = nodesOn(AXES.attribute, at, ({ prefix, name }) => prefix === "xml" && name === "lang");
   const start = `${asString(wanted).toLowerCase()}-`;
   return found.length > 0 && `${found[0].value.toLowerCase()}-`.startsWith(start);
 }

@@ -72,60 +72,50 @@ export function namespaceOf(node: XmlNode): string {
 }
 
 export type NodeTest = (node: XmlNode) => boolean;
-/** Adds the nodes that pass a test, the nearest first. */
-export type Axis = (from: XmlNode, test: NodeTest, found: XmlNode[]) => void;
+/** Gives true to end the walk. */
+type Visit = (node: XmlNode) => boolean;
+/** Visits nodes, the nearest first. */
+type Axis = (from: XmlNode, visit: Visit) => unknown;
 
 /** The node at an index, and its later siblings. */
-function addSiblings(parent: XmlNode, at: number, test: NodeTest, found: XmlNode[]): void {
-  const { document, end } = parent;
-  for (; at < end; at = document[at].end)
-    if (test(document[at]) && document[at].isChild) found.push(document[at]);
+function visitSiblings({ document, end }: XmlNode, at: number, visit: Visit): void {
+  for (; at < end; at = document[at].end) if (document[at].isChild && visit(document[at])) return;
 }
 
-function addBetween(from: XmlNode, at: number, end: number, test: NodeTest, found: XmlNode[]) {
-  const { document } = from;
-  for (; at < end; at++) if (test(document[at]) && document[at].isChild) found.push(document[at]);
+function visitBetween({ document }: XmlNode, at: number, end: number, visit: Visit): void {
+  for (; at < end; at++) if (document[at].isChild && visit(document[at])) return;
 }
 
-const self: Axis = (from, test, found) => {
-  if (test(from)) found.push(from);
-};
+function visitUpwards(node: XmlNode | null, visit: Visit): void {
+  while (node && !visit(node)) node = node.parent;
+}
 
-const descendant: Axis = (from, test, found) =>
-  addBetween(from, from.index + 1, from.end, test, found);
-
-const ancestorOrSelf: Axis = (from, test, found) => {
-  for (let node: XmlNode | null = from; node; node = node.parent) self(node, test, found);
-};
+const descendant: Axis = (from, visit) => visitBetween(from, from.index + 1, from.end, visit);
 
 export const AXES = {
-  self,
+  self: (from, visit) => visit(from),
+  child: (from, visit) => visitSiblings(from, from.index + 1, visit),
   descendant,
-  child: (from, test, found) => addSiblings(from, from.index + 1, test, found),
-  "descendant-or-self": (from, test, found) => {
-    self(from, test, found);
-    descendant(from, test, found);
-  },
-  parent: ({ parent }, test, found) => parent && self(parent, test, found),
-  ancestor: ({ parent }, test, found) => parent && ancestorOrSelf(parent, test, found),
-  "ancestor-or-self": ancestorOrSelf,
-  following: (from, test, found) => addBetween(from, from.end, from.document.length, test, found),
-  "following-sibling": ({ parent, isChild, end }, test, found) => {
-    if (parent && isChild) addSiblings(parent, end, test, found);
-  },
-  preceding: ({ document, index }, test, found) => {
+  "descendant-or-self": (from, visit) => visit(from) || descendant(from, visit),
+  parent: ({ parent }, visit) => parent && visit(parent),
+  ancestor: ({ parent }, visit) => visitUpwards(parent, visit),
+  "ancestor-or-self": visitUpwards,
+  following: (from, visit) => visitBetween(from, from.end, from.document.length, visit),
+  "following-sibling": ({ parent, isChild, end }, visit) =>
+    parent && isChild && visitSiblings(parent, end, visit),
+  preceding: ({ document, index }, visit) => {
     for (let i = Math.ceil(index) - 1; i > 0; i--)
-      if (document[i].isChild && document[i].end <= index) self(document[i], test, found);
+      if (document[i].isChild && document[i].end <= index && visit(document[i])) return;
   },
-  "preceding-sibling": ({ document, index, parent, isChild }, test, found) => {
+  "preceding-sibling": ({ document, index, parent, isChild }, visit) => {
     for (let i = index - 1; parent && isChild && i > parent.index; i--)
-      if (document[i].isChild && document[i].parent === parent) self(document[i], test, found);
+      if (document[i].isChild && document[i].parent === parent && visit(document[i])) return;
   },
-  attribute: ({ document, index, end }, test, found) => {
+  attribute: ({ document, index, end }, visit) => {
     for (let i = index + 1; i < end && document[i].kind === "attribute"; i++)
-      self(document[i], test, found);
+      if (visit(document[i])) return;
   },
-  namespace: (from, test, found) => {
+  namespace: (from, visit) => {
     if (from.kind !== "element") return;
     const uris = new Map<string, string>();
     for (let binding: Binding | null = from.bindings; binding; binding = binding.outer)
@@ -134,10 +124,17 @@ export const AXES = {
     let index = from.index;
     for (const [prefix, uri] of uris) {
       index += 1 / (uris.size + 1);
-      if (uri)
-        self(new XmlNode(from.document, index, from, "namespace", "", prefix, uri), test, found);
+      if (uri && visit(new XmlNode(from.document, index, from, "namespace", "", prefix, uri)))
+        return;
     }
   },
 } satisfies Record<string, Axis>;
 
 export type AxisName = keyof typeof AXES;
+
+/** The nodes on an axis that pass a test, up to a number of them. */
+export function nodesOn(axis: Axis, from: XmlNode, test: NodeTest, most = Infinity): XmlNode[] {
+  const found: XmlNode[] = [];
+  axis(from, (node) => test(node) && found.push(node) >= most);
+  return found;
+}

@@ -1,5 +1,5 @@
 // The steps of a location path.
-import { AXES, type AxisName, declaredUri, malformed, namespaceOf } from "./nodes.js";
+import { AXES, type AxisName, declaredUri, malformed, namespaceOf, nodesOn } from "./nodes.js";
 import type { NodeTest, XmlNode } from "./nodes.js";
 import { asBoolean, asNodes, inOrder, type Path } from "./values.js";
 
@@ -7,6 +7,8 @@ export interface Step {
   readonly axis: AxisName;
   readonly test: NodeTest;
   readonly predicates: readonly Path[];
+  /** If the first predicate is a position, no node beyond it matters. */
+  readonly most?: number;
 }
 
 /** A path's prefixes are those of the document's outermost element. */
@@ -43,14 +45,13 @@ export function filtered(nodes: XmlNode[], predicates: readonly Path[]): XmlNode
   return nodes;
 }
 
-function stepFunction({ axis, test, predicates }: Step): (from: XmlNode[]) => XmlNode[] {
+function stepFunction({ axis, test, predicates, most }: Step): (from: XmlNode[]) => XmlNode[] {
   const walk = AXES[axis];
   const isBackwards = /^(ancestor|preceding)/.test(axis);
   const skipsNested = axis.startsWith("descendant") && predicates.length === 0;
   const select = (node: XmlNode) => {
-    const found: XmlNode[] = [];
-    walk(node, test, found);
-    return isBackwards ? filtered(found, predicates).reverse() : filtered(found, predicates);
+    const found = filtered(nodesOn(walk, node, test, most), predicates);
+    return isBackwards ? found.reverse() : found;
   };
   return (from) => {
     if (from.length === 1) return select(from[0]);

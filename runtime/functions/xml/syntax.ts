@@ -132,7 +132,10 @@ class PathParser {
     if (this.takes(".")) return { axis: "self", test: ANY_NODE, predicates: [] };
     if (this.takes("..")) return { axis: "parent", test: ANY_NODE, predicates: [] };
     const axis = this.axis();
-    return { axis, test: this.nodeTest(axis), predicates: this.predicates() };
+    const test = this.nodeTest(axis);
+    const hasPosition = this.peek() === "[" && NUMBER.test(this.peek(1)) && this.peek(2) === "]";
+    const most = hasPosition ? Number(this.peek(1)) : Infinity;
+    return { axis, test, predicates: this.predicates(), most };
   }
 
   private axis(): AxisName {

@@ -6,7 +6,7 @@ import { chararray } from "../../values/scalar-types.js";
 import type { Text } from "../../values/text.js";
 import { type LooseTuple, Typed } from "../../values/value.js";
 import { remembering } from "../text/remembering.js";
-import { AXES, type XmlNode } from "./nodes.js";
+import { AXES, nodesOn, type XmlNode } from "./nodes.js";
 import { readXml } from "./read.js";
 import { ANY_NODE } from "./steps.js";
 import { parsePath } from "./syntax.js";
@@ -41,11 +41,7 @@ function answer<T>(
   }
 }
 
-function childrenOf(node: XmlNode): XmlNode[] {
-  const children: XmlNode[] = [];
-  AXES.child(node, ANY_NODE, children);
-  return children;
-}
+const childrenOf = (node: XmlNode) => nodesOn(AXES.child, node, ANY_NODE);
 
 /** A node's own texts, and the first in each of its elements, with commas between them. */
 function summary(node: XmlNode): Typed | null {

@@ -54,10 +54,9 @@ function fieldsConverter({ form, parts = [] }: Shape, type: Type): Converter {
 function mapConverter({ form, parts = [] }: Shape, type: Type, name: string): Converter {
   const convert = converterFor(parts[0], type.element ?? bytearray, `a value of ${name}`);
   return (map) => {
-    const entries = Array.from(
-      map as PigMap,
-      ([key, value]) => [String(key), convert(value)] as const,
-    );
+    const entries = (map as PigMap)
+      .entries()
+      .map(([key, value]) => [String(key), convert(value)] as const);
     return form === "map" ? new Map(entries) : Object.fromEntries(entries);
   };
 }

@@ -61,7 +61,7 @@ export function toPlain(value: Value, type: Type): Plain {
   if (type.kind === "bag") return Array.from(value as Bag, (row) => toPlain(row, element));
   if (type.kind === "map") {
     return Object.fromEntries(
-      Array.from(value as PigMap, ([k, v]) => [String(k), toPlain(v, element)]),
+      (value as PigMap).entries().map(([k, v]) => [String(k), toPlain(v, element)]),
     );
   }
   const properties = propertiesOf(type);

@@ -101,7 +101,7 @@ export class StringReader {
   }
 }
 
-/** The same as `text`. */
+/** A faster `text`. It is apart so that only the bundles that need this kernel hold it. */
 export function textOfString(value: string): Text {
   const { length } = value;
   if (length > LONGEST_ENCODED) return text(value);

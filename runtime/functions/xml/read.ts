@@ -1,7 +1,12 @@
 // XML 1.0, with no mistake forgiven, as in Java. A DTD is skipped, so nothing is fetched or expanded.
 import { malformed, type NodeKind, XmlNode } from "./nodes.js";
 
-const [BANG, SLASH, COLON, EQUALS, CLOSE, QUESTION] = [0x21, 0x2f, 0x3a, 0x3d, 0x3e, 0x3f];
+const BANG = 0x21;
+const SLASH = 0x2f;
+const COLON = 0x3a;
+const EQUALS = 0x3d;
+const CLOSE = 0x3e;
+const QUESTION = 0x3f;
 
 /** Most documents have none of these, and so their texts need no closer look. */
 // eslint-disable-next-line no-control-regex -- XML forbids or changes them
@@ -152,10 +157,7 @@ class XmlReader {
   }
 
   private takesWord(word: string): boolean {
-    const { source, at } = this;
-    // This is several times as fast as `startsWith` for a word that isn't a constant.
-    for (let i = 0; i < word.length; i++)
-      if (source.charCodeAt(at + i) !== word.charCodeAt(i)) return false;
+    if (!this.source.startsWith(word, this.at)) return false;
     this.at += word.length;
     return true;
   }
